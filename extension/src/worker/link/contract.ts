@@ -1,0 +1,89 @@
+import type {
+  Agent,
+  AuditEvent,
+  CallParams,
+  CallResult,
+  FileStatResult,
+} from '../../../../protocol/generated/types.ts';
+import type { Level } from '../../consent/levels.ts';
+
+/** What the link gives the gate along with one call. */
+export interface CallChannel {
+  /** Aborts when the client cancels or the link drops. */
+  signal: AbortSignal;
+  progress(message: string): void;
+  /** These two throw FILE_FAILED. */
+  statFile(path: string): Promise<FileStatResult>;
+  /** Resolves with base64. */
+  readFile(path: string, offset: number, length: number): Promise<string>;
+}
+
+/** What another of the user's browsers may show of this one. */
+export interface SharesSummary {
+  everything?: { level: Level; agents?: string[]; expiresAt?: number; wake: boolean };
+  tabs: {
+    tabId: string;
+    title: string;
+    site: string;
+    level: Level;
+    /** Names. Left out: every agent. */
+    agents?: string[];
+    expiresAt?: number;
+    paused: boolean;
+    wake: boolean;
+  }[];
+  silent: boolean;
+}
+
+/** All that another browser can change here. None of it creates or raises a grant. */
+export type Control =
+  | { action: 'unshare'; tabId?: string }
+  | { action: 'revoke_all' }
+  | { action: 'set_wake'; tabId?: string; wake: boolean }
+  | { action: 'set_silent'; silent: boolean };
+
+/** What the rest of the worker does for the link. */
+export interface LinkServices {
+  tools: string[];
+  /** Never rejects. */
+  call(params: CallParams, channel: CallChannel): Promise<CallResult>;
+  /** The tabs that an agent can see, for the hub to choose among browsers when a call names no tab. */
+  visibleTabs(agent: Agent): Promise<{ tabId: string; line: string }[]>;
+  summarize(): Promise<SharesSummary>;
+  /** `tabId` left out means Share Everything. */
+  control(control: Control): Promise<void>;
+  /** The user stopped this browser, here or from another one. */
+  stopped(): Promise<void>;
+}
+
+export type LinkStatus =
+  | { state: 'stopped' }
+  | { state: 'connecting' }
+  | { state: 'connected'; endpoint: string; token: string }
+  | { state: 'broken'; cause: string; fix: string };
+
+export interface OtherBrowser {
+  instanceId: string;
+  label: string;
+  /** Left out when the browser did not answer. */
+  shares?: SharesSummary;
+}
+
+export interface Link {
+  readonly instanceId: string;
+  readonly label: string;
+  readonly status: LinkStatus;
+  /** Every agent that holds a token. */
+  readonly agents: Agent[];
+  /** Fires when one of the four above changes. */
+  onChange(listener: () => void): void;
+  start(): Promise<void>;
+  stop(): Promise<void>;
+  /** These two resolve with the labels of the browsers that did not answer. `instanceId` left out means all others. */
+  stopAll(): Promise<string[]>;
+  controlOthers(control: Control, instanceId?: string): Promise<string[]>;
+  restartHub(): Promise<void>;
+  setLabel(label: string): Promise<void>;
+  otherBrowsers(): Promise<OtherBrowser[]>;
+  audit(event: AuditEvent): void;
+}

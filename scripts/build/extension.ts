@@ -1,0 +1,20 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { glob } from 'tinyglobby';
+import { root } from './paths.ts';
+
+/** Each `main.ts`, `main.tsx`, `main.css` and `main.html` under `src/<part>/` becomes `dist/<part>.*`. */
+export async function buildExtension(): Promise<void> {
+  const base = join(root, 'extension');
+  const entries = await glob('**/main.{ts,tsx,css,html}', { cwd: join(base, 'src') });
+  await rm(join(base, 'dist'), { recursive: true, force: true });
+  await build({
+    entryPoints: entries.map((entry) => ({ in: join(base, 'src', entry), out: entry.replace(/\/main\.\w+$/, '') })),
+    outdir: join(base, 'dist'),
+    bundle: true,
+    format: 'iife',
+    target: 'chrome132',
+    loader: { '.html': 'copy' },
+  });
+}

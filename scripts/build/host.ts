@@ -1,0 +1,24 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { glob } from 'tinyglobby';
+import { root } from './paths.ts';
+
+/** Each `src/<part>/main.ts` becomes `dist/<part>.cjs`, which needs nothing but Node. */
+export async function buildHost(): Promise<void> {
+  const base = join(root, 'hosts', 'node');
+  const entries = await glob('*/main.ts', { cwd: join(base, 'src') });
+  await rm(join(base, 'dist'), { recursive: true, force: true });
+  await build({
+    entryPoints: entries.map((entry) => ({ in: join(base, 'src', entry), out: entry.replace('/main.ts', '') })),
+    outdir: join(base, 'dist'),
+    outExtension: { '.js': '.cjs' },
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    // CommonJS starts faster than ES modules, which every `tabduct call` pays for.
+    format: 'cjs',
+    mainFields: ['module', 'main'],
+    define: { 'import.meta.dirname': '__dirname' },
+  });
+}
