@@ -1,0 +1,34 @@
+import type { Agent } from '../../../protocol/generated/types.ts';
+import type { PlannedStep } from './approval.ts';
+import type { ChromeTabId } from './state.ts';
+
+export type Question =
+  /** `remember: "share"` waives these risks for the rest of the share. It is offered when `waivable`. */
+  | { kind: 'steps'; tab: ChromeTabId; origin: string; steps: PlannedStep[]; waivable: boolean }
+  /** `tab` is set when an existing tab would go there. `remember: "always"` is offered when `rememberable`. */
+  | { kind: 'sites'; urls: string[]; reason?: string; tab?: ChromeTabId; rememberable: boolean }
+  /** The user picks a tab to share, and the answer carries it. */
+  | { kind: 'pick_tab'; reason: string }
+  /** Approving allows DevTools for this share, and with `remember: "always"` for all. */
+  | { kind: 'devtools'; tab: ChromeTabId; origin: string; reason: string }
+  /** Approving is Done. */
+  | { kind: 'handoff'; tab: ChromeTabId; origin: string; reason: string };
+
+export interface Card {
+  id: string;
+  agent: Agent;
+  question: Question;
+  askedAt: number;
+  /** When it is denied for want of an answer. */
+  expiresAt: number;
+}
+
+export interface Answer {
+  approved: boolean;
+  remember?: 'share' | 'always';
+  /** For `pick_tab`. */
+  tab?: ChromeTabId;
+}
+
+export const CARD_LIFETIME_MS = 5 * 60_000;
+export const MAX_CARDS_PER_AGENT = 3;

@@ -1,0 +1,28 @@
+import type { ToolErrorData } from '../../../protocol/errors.ts';
+
+export const PAGE_PORT = 'tabduct-page';
+
+/** What a page method gets besides its parameters. */
+export interface PageCall {
+  /** Aborts on cancel, on revoke and when the port closes. */
+  signal: AbortSignal;
+  /** Milliseconds since the epoch. A method that waits must not act after it. */
+  deadline: number;
+}
+
+export interface PageRequest {
+  id: number;
+  method: string;
+  params: unknown;
+  deadline: number;
+  /** What the document's refs start with: nothing in a top document, else its frame id. */
+  refPrefix: string;
+  /** Refs below this number were given out in other documents. */
+  firstRef: number;
+}
+
+export type ToPage = PageRequest | { cancel: number };
+
+export type FromPage =
+  /** Sent first. An about:blank or srcdoc document has the origin of whoever made it, which its URL does not show. */
+  { origin: string } | { id: number; nextRef: number; result?: unknown; error?: ToolErrorData };

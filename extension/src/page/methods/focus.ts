@@ -1,0 +1,2 @@
+export const focusReads = {};
+export const focusWrites = {};

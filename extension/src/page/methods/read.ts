@@ -1,0 +1,3 @@
+export const readMethods = {
+  title: (_params: null): string => document.title,
+};

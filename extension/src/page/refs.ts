@@ -1,0 +1,36 @@
+import { ToolError } from '../../../protocol/errors.ts';
+
+const refsByElement = new WeakMap<Element, string>();
+const elementsByRef = new Map<string, WeakRef<Element>>();
+let prefix = '';
+let next = 1;
+
+export function configureRefs(refPrefix: string, firstRef: number): void {
+  prefix = refPrefix;
+  next = Math.max(next, firstRef);
+}
+
+export function nextRefNumber(): number {
+  return next;
+}
+
+/** The same for as long as the element lives. */
+export function refOf(element: Element): string {
+  let ref = refsByElement.get(element);
+  if (!ref) {
+    ref = `${prefix}e${next++}`;
+    refsByElement.set(element, ref);
+    elementsByRef.set(ref, new WeakRef(element));
+  }
+  return ref;
+}
+
+export function elementOf(ref: string): Element {
+  const element = elementsByRef.get(ref)?.deref();
+  if (element?.isConnected) return element;
+  throw new ToolError(
+    'STALE_REF',
+    `${JSON.stringify(ref)} is not in this page, or no longer.`,
+    'Take a new outline and use its refs.',
+  );
+}

@@ -1,0 +1,3 @@
+import type { Tools } from '../../worker/handles.ts';
+
+export const observeTools: Tools = {};
