@@ -4,8 +4,9 @@ import type {
   CallParams,
   CallResult,
   FileStatResult,
+  SharesSummary,
+  Control as WireControl,
 } from '../../../../protocol/generated/types.ts';
-import type { Level } from '../../consent/levels.ts';
 
 /** What the link gives the gate along with one call. */
 export interface CallChannel {
@@ -18,29 +19,10 @@ export interface CallChannel {
   readFile(path: string, offset: number, length: number): Promise<string>;
 }
 
-/** What another of the user's browsers may show of this one. */
-export interface SharesSummary {
-  everything?: { level: Level; agents?: string[]; expiresAt?: number; wake: boolean };
-  tabs: {
-    tabId: string;
-    title: string;
-    site: string;
-    level: Level;
-    /** Names. Left out: every agent. */
-    agents?: string[];
-    expiresAt?: number;
-    paused: boolean;
-    wake: boolean;
-  }[];
-  silent: boolean;
-}
+export type { SharesSummary };
 
-/** All that another browser can change here. None of it creates or raises a grant. */
-export type Control =
-  | { action: 'unshare'; tabId?: string }
-  | { action: 'revoke_all' }
-  | { action: 'set_wake'; tabId?: string; wake: boolean }
-  | { action: 'set_silent'; silent: boolean };
+/** All that another browser can change here, apart from stopping. None of it creates or raises a grant. */
+export type Control = Exclude<WireControl, { action: 'stop' }>;
 
 /** What the rest of the worker does for the link. */
 export interface LinkServices {
@@ -59,7 +41,7 @@ export interface LinkServices {
 export type LinkStatus =
   | { state: 'stopped' }
   | { state: 'connecting' }
-  | { state: 'connected'; endpoint: string; token: string }
+  | { state: 'connected'; endpoint: string; token: string; notices?: string[] }
   | { state: 'broken'; cause: string; fix: string };
 
 export interface OtherBrowser {
@@ -70,6 +52,7 @@ export interface OtherBrowser {
 }
 
 export interface Link {
+  /** Changes, before any call, if a connected browser has the same one, as a copied profile does. */
   readonly instanceId: string;
   readonly label: string;
   readonly status: LinkStatus;

@@ -1,0 +1,98 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { CallResult } from '../../../../protocol/generated/types.ts';
+import type { Peer } from '../../../../protocol/wire/peer.ts';
+import { streamPeer } from '../../../../protocol/wire/stream.ts';
+import { configuredPort, ensureHome, stateHome } from './home.ts';
+import { type DirectCall, type HubStatus, hubMethods } from './hub-messages.ts';
+import { POLL_MS, tryLock } from './lock.ts';
+import { Problem } from './problem.ts';
+import { dial } from './socket.ts';
+import { spawnHub, startLockPath } from './spawn-hub.ts';
+import { isNewer, VERSION } from './version.ts';
+
+const ANSWER_TIMEOUT_MS = 10_000;
+
+export interface HubOptions {
+  home?: string;
+  /** Used only if a hub has to be started. */
+  port?: number;
+  /** Default: hub.cjs beside the running bundle. */
+  script?: string;
+  /** Whether this build replaces a hub of an older version. Default true. */
+  takeOver?: boolean;
+}
+
+/**
+ * An open connection on the hub's user-only socket. It keeps the hub (and this process) alive. Until `closed`
+ * resolves, it is also the proof that `status.endpoint` is our hub and may be sent a token.
+ */
+export interface HubConnection {
+  status: HubStatus;
+  closed: Promise<unknown>;
+  /** A tool call without HTTP. Closing cancels it. Rejects with NoAnswer if the hub ends first. */
+  call(call: DirectCall): Promise<CallResult>;
+  close(): void;
+}
+
+/** Connects to the hub, and starts one if none runs. Throws a Problem that names the cause and the fix. */
+export async function ensureHub(options: HubOptions = {}): Promise<HubConnection> {
+  const { home = stateHome(), script = join(import.meta.dirname, 'hub.cjs') } = options;
+  const build = { node: process.execPath, script };
+  let takeOver = options.takeOver ?? true;
+  for (; ; await sleep(POLL_MS)) {
+    const hub = await greet(home);
+    if (!hub) {
+      ensureHome(home);
+      const release = tryLock(startLockPath(home));
+      try {
+        if (release && !(await hubStatus(home))) await spawnHub(home, options.port ?? configuredPort(), build);
+      } finally {
+        release?.();
+      }
+      continue;
+    }
+    const { peer, status } = hub;
+    const outdated = takeOver && isNewer(VERSION, status.version);
+    if (!outdated || !(await peer.request(hubMethods.makeWay, build).catch(() => !peer.isOpen))) {
+      return {
+        status,
+        closed: peer.closed,
+        call: (call) => peer.request(hubMethods.call, call),
+        close: () => peer.close(),
+      };
+    }
+    takeOver = false;
+    await peer.closed;
+  }
+}
+
+/** Undefined when no hub runs. Starts none. */
+export async function hubStatus(home = stateHome()): Promise<HubStatus | undefined> {
+  const hub = await greet(home);
+  hub?.peer.close();
+  return hub?.status;
+}
+
+/** Resolves once the port is free, with whether a hub was running. A connected browser starts a new one at once. */
+export async function stopHub(home = stateHome()): Promise<boolean> {
+  const hub = await greet(home);
+  if (!hub) return false;
+  // The hub answers by exiting.
+  await hub.peer.request(hubMethods.stop, {}).catch(() => {});
+  await hub.peer.closed;
+  return true;
+}
+
+async function greet(home: string): Promise<{ peer: Peer; status: HubStatus } | undefined> {
+  const socket = await dial(home);
+  if (!socket) return undefined;
+  const peer = streamPeer(socket, socket, 'extension');
+  try {
+    return { peer, status: await peer.request(hubMethods.status, {}, ANSWER_TIMEOUT_MS) };
+  } catch {
+    if (!peer.isOpen) return undefined;
+    peer.close();
+    throw new Problem('The hub is running and does not answer.', 'End the process named tabduct-hub, and try again.');
+  }
+}

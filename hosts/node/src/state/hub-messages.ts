@@ -1,0 +1,67 @@
+import type { CallResult } from '../../../../protocol/generated/types.ts';
+import { isRecord } from '../../../../protocol/wire/json.ts';
+import type { RequestMethod } from '../../../../protocol/wire/peer.ts';
+
+/** The HTTP header by which the stdio bridge and the CLI name a conversation. At most 200 characters. */
+export const CONVERSATION_HEADER = 'tabduct-conversation';
+
+export interface InstanceStatus {
+  instanceId: string;
+  label: string;
+  /** The extension's version. */
+  version: string;
+}
+
+export interface HubStatus {
+  pid: number;
+  version: string;
+  /** The port that this hub holds, which may differ from the caller's TABDUCT_PORT. */
+  port: number;
+  endpoint: string;
+  /** Milliseconds since the epoch. */
+  startedAt: number;
+  instances: InstanceStatus[];
+  callsInFlight: number;
+  /** Bytes. */
+  memory: { rss: number; heapUsed: number };
+  /** Faults that the hub works around, such as a corrupt state file or a full disk. */
+  notices: string[];
+}
+
+/** The command that starts a hub. */
+export interface HubBuild {
+  node: string;
+  script: string;
+}
+
+export interface DirectCall {
+  /** A token's secret. Left out: the default agent. */
+  token?: string;
+  conversation?: string;
+  tool: string;
+  arguments: unknown;
+}
+
+const isOptionalText = (value: unknown): boolean => value === undefined || typeof value === 'string';
+const isCall = (value: unknown): value is DirectCall =>
+  isRecord(value) && typeof value.tool === 'string' && [value.token, value.conversation].every(isOptionalText);
+const isResult = (value: unknown): value is CallResult => isRecord(value) && Array.isArray(value.content);
+const isStatus = (value: unknown): value is HubStatus =>
+  isRecord(value) && typeof value.pid === 'number' && typeof value.endpoint === 'string';
+const isBuild = (value: unknown): value is HubBuild =>
+  isRecord(value) && typeof value.node === 'string' && typeof value.script === 'string';
+const isBoolean = (value: unknown): value is boolean => typeof value === 'boolean';
+
+/** Requests that only travel on the hub's socket. They are no part of the wire protocol. */
+export const hubMethods: {
+  status: RequestMethod<object, HubStatus>;
+  call: RequestMethod<DirectCall, CallResult>;
+  stop: RequestMethod<object, object>;
+  /** Asks the hub to make way for a newer build. True: it does so now. False: once its calls have ended. */
+  makeWay: RequestMethod<HubBuild, boolean>;
+} = {
+  status: { name: 'hub/status', isParams: isRecord, isResult: isStatus },
+  call: { name: 'hub/call', isParams: isCall, isResult },
+  stop: { name: 'hub/stop', isParams: isRecord, isResult: isRecord },
+  makeWay: { name: 'hub/makeWay', isParams: isBuild, isResult: isBoolean },
+};
