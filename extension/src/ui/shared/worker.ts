@@ -1,0 +1,42 @@
+import { type ReadonlySignal, signal } from '@preact/signals';
+import type { Settings } from '../../consent/state.ts';
+import type { UserChange } from '../../consent/user-changes.ts';
+import type { Command, Feeds, Reply } from '../contract.ts';
+import { t } from './text.ts';
+
+const RECONNECT_MS = 250;
+
+/** What went wrong with the last command, for the screen to show. */
+export const problem = signal<string | undefined>(undefined);
+
+/** Follows one of the worker's feeds, through the worker's restarts too. */
+export function follow<Name extends keyof Feeds>(name: Name): ReadonlySignal<Feeds[Name] | undefined> {
+  const latest = signal<Feeds[Name] | undefined>(undefined);
+  const connect = (): void => {
+    const port = chrome.runtime.connect({ name });
+    port.onMessage.addListener((value: Feeds[Name]) => {
+      latest.value = value;
+    });
+    port.onDisconnect.addListener(() => setTimeout(connect, RECONNECT_MS));
+  };
+  connect();
+  return latest;
+}
+
+export async function send(command: Command): Promise<Reply> {
+  problem.value = undefined;
+  const reply: Reply = await chrome.runtime
+    .sendMessage({ command })
+    .catch((error: Error) => ({ error: error.message }));
+  if (reply.error) problem.value = reply.error;
+  else if (reply.unanswered?.length) problem.value = t('unanswered', reply.unanswered.join(', '));
+  return reply;
+}
+
+export function change(userChange: UserChange): Promise<Reply> {
+  return send({ type: 'change', change: userChange });
+}
+
+export function changeSettings(settings: Partial<Settings>): Promise<Reply> {
+  return change({ type: 'settings', settings });
+}

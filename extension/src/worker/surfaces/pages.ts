@@ -1,0 +1,116 @@
+import type { ChromeTabId } from '../../consent/state.ts';
+import type { Command, Feeds, Reply, View } from '../../ui/contract.ts';
+import type { UserServices } from '../state/services.ts';
+import { throttled } from './throttle.ts';
+
+const ACTIVITY_INTERVAL_MS = 250;
+
+export interface Offers {
+  list(): ChromeTabId[];
+  dismiss(tab: ChromeTabId): void;
+  onChange(listener: () => void): void;
+}
+
+/** Chrome fills in the sender, so a content script, which shares the extension's id, cannot claim its origin. */
+function isOwnPage(sender: chrome.runtime.MessageSender | undefined): boolean {
+  return (
+    sender?.origin === location.origin &&
+    sender.url?.startsWith(chrome.runtime.getURL('dist/ui/')) === true &&
+    (sender.frameId ?? 0) === 0
+  );
+}
+
+/** Answers the commands of the extension's own pages, and keeps those that are open up to date. */
+export function servePages(ready: Promise<UserServices>, offers: Offers): void {
+  chrome.runtime.onMessage.addListener((message: { command?: Command } | undefined, sender, respond) => {
+    const command = message?.command;
+    if (!command) return false;
+    if (!isOwnPage(sender)) {
+      respond({ error: 'Only Tabduct’s own pages can send commands.' } satisfies Reply);
+      return false;
+    }
+    ready
+      .then((services) => run(command, services, offers))
+      .catch((error: unknown): Reply => ({ error: error instanceof Error ? error.message : String(error) }))
+      .then(respond);
+    return true;
+  });
+
+  const pushView = feed(ready, 'ui/view', (services) => viewOf(services, offers));
+  const pushEvents = feed(ready, 'ui/activity', (services) => ({ events: services.activity() }), ACTIVITY_INTERVAL_MS);
+  const pushBusy = feed(ready, 'ui/busy', (services) => [...services.busyTabs()], ACTIVITY_INTERVAL_MS);
+  offers.onChange(pushView);
+  ready.then((services) => {
+    services.link.onChange(pushView);
+    services.onChange('consent', pushView);
+    services.onChange('cards', pushView);
+    services.onChange('activity', pushEvents);
+    services.onChange('activity', pushBusy);
+  });
+}
+
+/** Returns the function that sends the current value to the feed's ports. With none open it does nothing. */
+function feed<Name extends keyof Feeds>(
+  ready: Promise<UserServices>,
+  name: Name,
+  read: (services: UserServices) => Feeds[Name],
+  intervalMs?: number,
+): () => void {
+  const ports = new Set<chrome.runtime.Port>();
+  const send = async (): Promise<void> => {
+    const value = read(await ready);
+    for (const port of ports) port.postMessage(value);
+  };
+  const push = intervalMs ? throttled(send, intervalMs) : send;
+  chrome.runtime.onConnect.addListener((port) => {
+    if (port.name !== name) return;
+    if (!isOwnPage(port.sender)) return port.disconnect();
+    ports.add(port);
+    port.onDisconnect.addListener(() => ports.delete(port));
+    send();
+  });
+  return () => {
+    if (ports.size > 0) push();
+  };
+}
+
+function viewOf(services: UserServices, offers: Offers): View {
+  const { status, label, agents } = services.link;
+  return { status, label, agents, consent: services.consent(), cards: services.cards(), offers: offers.list() };
+}
+
+async function run(command: Command, services: UserServices, offers: Offers): Promise<Reply> {
+  const { link } = services;
+  const done = (): Reply => ({});
+  switch (command.type) {
+    case 'view':
+      return { view: viewOf(services, offers) };
+    case 'change':
+      return services.change(command.change).then(done);
+    case 'answer':
+      return services.answer(command.card, command.answer).then(done);
+    case 'dismiss_offer':
+      offers.dismiss(command.tab);
+      return {};
+    case 'start':
+      return link.start().then(done);
+    case 'stop':
+      return link.stop().then(done);
+    case 'restart_hub':
+      return link.restartHub().then(done);
+    case 'set_label':
+      return link.setLabel(command.label).then(done);
+    case 'other_browsers':
+      return { browsers: await link.otherBrowsers() };
+    case 'stop_all':
+      return { unanswered: await link.stopAll() };
+    case 'revoke_everywhere':
+      await services.change({ type: 'revoke_all' });
+      return { unanswered: await link.controlOthers({ action: 'revoke_all' }) };
+    case 'silence_everywhere':
+      await services.change({ type: 'settings', settings: { silent: command.silent } });
+      return { unanswered: await link.controlOthers({ action: 'set_silent', silent: command.silent }) };
+    case 'control_other':
+      return { unanswered: await link.controlOthers(command.control, command.instanceId) };
+  }
+}
