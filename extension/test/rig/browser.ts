@@ -1,0 +1,149 @@
+import { Browser } from '../../../hosts/node/src/trial/browser.ts';
+import { Extension } from '../../../hosts/node/src/trial/extension.ts';
+import { until } from '../../../hosts/node/src/trial/until.ts';
+import { DEFAULT_SETTINGS } from '../../src/consent/state.ts';
+import { RigTab } from './tab.ts';
+
+const FLAGS = [
+  // Gives many sites on loopback, and keeps the browser off the network.
+  '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
+  '--no-proxy-server',
+  '--disable-gpu',
+  '--lang=en-US',
+];
+
+/** One browser profile with Tabduct loaded. */
+export class RigBrowser {
+  constructor(rig) {
+    this.rig = rig;
+  }
+
+  get running() {
+    return this.chromium?.process.exitCode === null && this.chromium.process.signalCode === null;
+  }
+
+  get cdp() {
+    return this.chromium.cdp;
+  }
+
+  /** Has `evaluate` and `send`. While it is attached, Chrome keeps the worker alive. */
+  get worker() {
+    return this.extension.worker;
+  }
+
+  /** `options` are those of Browser.launch, and `extensionDir`. */
+  async launch(options = this.launchOptions) {
+    this.launchOptions = options;
+    this.userDataDir = options.userDataDir;
+    this.chromium = await Browser.launch({ ...options, flags: [...FLAGS, ...options.flags] });
+    this.extension = await Extension.load(this.cdp, options.extensionDir);
+  }
+
+  /** Presses Start in the real popup, and sets `rig.token` to the token that the extension shows. */
+  async start() {
+    this.rig.token = (await this.extension.start()).token;
+  }
+
+  /** Opens a URL, or serves HTML on a.test, and waits for it to load. The tab is not shared. */
+  async open(htmlOrUrl, { active = true, windowId, ...page } = {}) {
+    const isUrl = /^(https?|about|chrome|chrome-extension|file|data):/.test(htmlOrUrl);
+    const url = isUrl ? htmlOrUrl : this.rig.site.page(htmlOrUrl, page);
+    return this.tab(await this.extension.openTab({ url, active, windowId }), url);
+  }
+
+  /** Takes the options of `open` and of `tab.grant`. */
+  async openShared(htmlOrUrl, { active, windowId, host, path, headers, ...share } = {}) {
+    const tab = await this.open(htmlOrUrl, { active, windowId, host, path, headers });
+    return tab.grant(share);
+  }
+
+  /** Wraps a tab that something else opened. */
+  tab(chromeId, url) {
+    return new RigTab(this, chromeId, url);
+  }
+
+  command(command) {
+    return this.extension.command(command);
+  }
+
+  async view() {
+    return (await this.command({ type: 'view' })).view;
+  }
+
+  /** Applies a UserChange. */
+  change(change) {
+    return this.command({ type: 'change', change });
+  }
+
+  settings(settings) {
+    return this.change({ type: 'settings', settings });
+  }
+
+  popup() {
+    return this.extension.popup();
+  }
+
+  /** `path` is relative to extension/, such as dist/ui/settings.html. */
+  extensionPage(path) {
+    return this.extension.openPage(path);
+  }
+
+  /** Waits for a card, and presses the control of that name on it in the real popup. Resolves with the card. */
+  async answerCard(name) {
+    const card = await until(async () => (await this.view()).cards[0], { what: 'a card' });
+    await this.extension.pressInPopup(name, async () => (await this.view()).cards.every(({ id }) => id !== card.id));
+    return card;
+  }
+
+  /** Leaves one blank tab, no shares or cards, and the default settings. */
+  async reset() {
+    await this.change({ type: 'revoke_all' });
+    for (const { id } of (await this.view()).cards)
+      await this.command({ type: 'answer', card: id, answer: { approved: false } });
+    await this.settings(DEFAULT_SETTINGS);
+    await this.closeTabs();
+  }
+
+  /** Leaves one window with one blank tab. */
+  async closeTabs() {
+    const targets = await this.worker.evaluate(async () => {
+      const old = await chrome.tabs.query({});
+      const { windowId } = old[0];
+      await chrome.windows.update(windowId, { state: 'normal' });
+      await chrome.tabs.create({ url: 'about:blank', windowId });
+      return (await chrome.debugger.getTargets()).filter((t) => old.some(({ id }) => id === t.tabId));
+    });
+    await this.#closeTargets(targets);
+  }
+
+  async reloadExtension() {
+    await this.extension.reload();
+    await this.#linkSettled();
+  }
+
+  /** Quits the browser, if it runs, and launches it again on the same profile. */
+  async restart() {
+    await this.quit();
+    await this.launch();
+    await this.#linkSettled();
+  }
+
+  async quit() {
+    await this.chromium?.close();
+  }
+
+  kill() {
+    return this.chromium.kill();
+  }
+
+  async #linkSettled() {
+    await until(async () => (await this.view()).status.state !== 'connecting', { what: 'the link to settle' });
+  }
+
+  async #closeTargets(targets) {
+    for (const { id } of targets) await this.cdp.send('Target.closeTarget', { targetId: id }).catch(() => {});
+    await until(() => this.worker.evaluate(async () => (await chrome.tabs.query({})).length === 1), {
+      what: 'the tabs of the last test to close',
+    });
+  }
+}
