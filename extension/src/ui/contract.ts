@@ -33,6 +33,7 @@ export interface Feeds {
 /** A page sends one with `chrome.runtime.sendMessage({ command })`, and gets a `Reply`. */
 export type Command =
   | { type: 'view' }
+  | { type: 'handle'; tab: ChromeTabId }
   | { type: 'change'; change: UserChange }
   | { type: 'answer'; card: string; answer: Answer }
   | { type: 'dismiss_offer'; tab: ChromeTabId }
@@ -50,6 +51,8 @@ export interface Reply {
   error?: string;
   /** For `view`. */
   view?: View;
+  /** For `handle`: the id by which agents know the tab. */
+  handle?: string;
   /** For `other_browsers`. */
   browsers?: OtherBrowser[];
   /** For a command that reaches other browsers: the labels of those that did not answer. */

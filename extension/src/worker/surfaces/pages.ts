@@ -85,6 +85,8 @@ async function run(command: Command, services: UserServices, offers: Offers): Pr
   switch (command.type) {
     case 'view':
       return { view: viewOf(services, offers) };
+    case 'handle':
+      return { handle: services.handleOf(command.tab) };
     case 'change':
       return services.change(command.change).then(done);
     case 'answer':
