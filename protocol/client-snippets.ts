@@ -8,7 +8,7 @@ export type Entry = Record<string, string | string[] | Record<string, string>>;
 
 export interface McpClient {
   /** The name that `tabduct connect` takes. */
-  id: string;
+  id: 'claude-code' | 'codex' | 'cursor' | 'vscode' | 'gemini' | 'opencode' | 'claude-desktop';
   name: string;
   /** The user-level config, as a person would look for it. */
   file: string;
@@ -102,7 +102,7 @@ export function clientSnippet(client: McpClient, connection: Connection): string
   return tomlTable(client.key, entry);
 }
 
-export function tomlTable(key: string, entry: Entry): string {
+function tomlTable(key: string, entry: Entry): string {
   const lines = Object.entries(entry).map(([name, value]) => `${name} = ${tomlValue(value)}`);
   return [`[${key}.${SERVER_NAME}]`, ...lines].join('\n');
 }

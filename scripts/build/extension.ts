@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { glob } from 'tinyglobby';
 import { root } from './paths.ts';
+import { zipExtension } from './zip.ts';
 
 /** Each `main.ts`, `main.tsx`, `main.css` and `main.html` under `src/<part>/` becomes `dist/<part>.*`. */
 export async function buildExtension(): Promise<void> {
@@ -17,4 +18,5 @@ export async function buildExtension(): Promise<void> {
     target: 'chrome132',
     loader: { '.html': 'copy' },
   });
+  await zipExtension();
 }
