@@ -1,15 +1,14 @@
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { BROWSERS } from '../setup/browsers.ts';
+import { BROWSERS, sandboxedBrowsers } from '../setup/browsers.ts';
+import { commandName } from '../setup/command-name.ts';
+import { thisMachine } from '../setup/machine.ts';
 import { register, unregister } from '../setup/register.ts';
+import { stateHome } from '../state/home.ts';
 
 interface Target {
   browser?: string;
   userDataDir?: string;
 }
-
-const homeDir = (): string => resolve(process.env.TABDUCT_HOME || join(homedir(), '.tabduct'));
 
 export function addRegisterCommands(program: Command): void {
   const withTarget = (command: Command): Command =>
@@ -20,19 +19,24 @@ export function addRegisterCommands(program: Command): void {
   withTarget(program.command('register'))
     .description('let your browsers launch Tabduct')
     .action((target: Target) => {
-      const { targets, extension } = register({ ...target, home: homeDir() });
+      const { targets, extension } = register({ ...target, home: stateHome() });
+      for (const name of sandboxedBrowsers(thisMachine())) {
+        console.log(`Skipped ${name}: its sandbox keeps it from launching Tabduct.`);
+      }
       console.log(`Registered for ${targets.join(', ')}.
 
 Next:
   1. Open chrome://extensions, switch on Developer mode, press Load unpacked and choose
        ${extension}
-  2. Open Tabduct's popup and press Start.`);
+  2. Open Tabduct's popup and press Start.
+  3. Connect your agent:
+       ${commandName(stateHome(), thisMachine())} connect`);
     });
 
   withTarget(program.command('unregister'))
     .description('undo register; tokens and the audit log stay')
     .action((target: Target) => {
-      const removed = unregister({ ...target, home: homeDir() });
+      const removed = unregister({ ...target, home: stateHome() });
       console.log(removed.map((place) => `Removed ${place}`).join('\n') || 'Nothing was registered.');
     });
 }

@@ -12,8 +12,8 @@ export interface Machine {
   /** The top of the file system on Linux and macOS. */
   root: string;
   env: NodeJS.ProcessEnv;
-  /** Runs Windows' reg.exe. Returns its output, or undefined when it fails. */
-  reg(args: string[]): string | undefined;
+  /** Runs Windows' reg.exe. Returns whether it succeeded. */
+  reg(args: string[]): boolean;
 }
 
 const SYSTEMS: Partial<Record<NodeJS.Platform, System>> = { darwin: 'macos', win32: 'windows' };
@@ -24,9 +24,8 @@ export function thisMachine(): Machine {
     userHome: homedir(),
     root: '/',
     env: process.env,
-    reg(args: string[]): string | undefined {
-      const { status, stdout } = spawnSync('reg.exe', args, { encoding: 'utf8', windowsHide: true });
-      return status === 0 ? stdout : undefined;
+    reg(args: string[]): boolean {
+      return spawnSync('reg.exe', args, { windowsHide: true }).status === 0;
     },
   };
 }

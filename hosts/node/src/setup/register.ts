@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import writeFile from 'write-file-atomic';
 import { cliScript, extensionDir, hostBundle, installApp, packageRoot } from './app.ts';
@@ -6,11 +6,12 @@ import { BROWSERS, type Browser, browserById, installedBrowsers, sandboxedBrowse
 import { launcherPath, launcherText } from './launcher.ts';
 import { type Machine, thisMachine } from './machine.ts';
 import { browserSlots, type ManifestSlot, manifestText, profileSlot } from './manifests.ts';
+import { preferredPort, type Registration, readRegistration, registrationPath } from './registration.ts';
 
 export interface InstallOptions {
   /** Tabduct's home, which gets the launchers. */
   home: string;
-  /** A port for the launchers to use when TABDUCT_PORT is not set. Default: the one last registered. */
+  /** A port for the launchers to use when TABDUCT_PORT is not set. Default: this process's, else the one last registered. */
   port?: number;
   /** The script that the host's launcher runs in place of Tabduct's own host. */
   hostScript?: string;
@@ -26,16 +27,6 @@ export interface RegisterOptions extends InstallOptions {
   userDataDir?: string;
 }
 
-/** What `register` has done, kept for `doctor` and `unregister`. */
-export interface Registration {
-  version: 1;
-  app: string;
-  node: string;
-  port?: number;
-  browsers: string[];
-  userDataDirs: string[];
-}
-
 export interface Registered {
   /** The names of the browsers, or the profile folder. */
   targets: string[];
@@ -43,25 +34,13 @@ export interface Registered {
   extension: string;
 }
 
-const recordPath = (home: string): string => join(home, 'registration.json');
-
-export function readRegistration(home: string): Registration | undefined {
-  try {
-    const record = JSON.parse(readFileSync(recordPath(home), 'utf8'));
-    return record.version === 1 ? record : undefined;
-  } catch {
-    // Missing or damaged: either way, registering writes it afresh.
-    return undefined;
-  }
-}
-
 /** Writes the host's launcher, and the CLI's, which client configs name. */
 export function installLaunchers(options: InstallOptions): Registration {
   const { home, source = packageRoot, machine = thisMachine() } = options;
   const before = readRegistration(home);
   const app = installApp(home, source);
-  const port = options.port ?? before?.port;
-  const defaults = { TABDUCT_HOME: home, ...(port && { TABDUCT_PORT: String(port) }) };
+  const port = options.port ?? preferredPort(home);
+  const defaults = { TABDUCT_HOME: home, TABDUCT_PORT: String(port) };
   mkdirSync(join(home, 'bin'), { recursive: true, mode: 0o700 });
   const write = (name: 'tabduct' | 'tabduct-host', script: string): void => {
     const text = launcherText({ node: process.execPath, script, defaults }, machine.system);
@@ -70,6 +49,14 @@ export function installLaunchers(options: InstallOptions): Registration {
   write('tabduct-host', options.hostScript ?? hostBundle(app));
   write('tabduct', cliScript(app));
   return save(home, { version: 1, browsers: [], userDataDirs: [], ...before, app, node: process.execPath, port });
+}
+
+/** Leaves working launchers alone, so that a client and the browser go on running the same copy. */
+export function ensureLaunchers(options: InstallOptions): void {
+  const { home, machine = thisMachine() } = options;
+  const app = readRegistration(home)?.app;
+  const working = app && existsSync(cliScript(app)) && existsSync(launcherPath(home, 'tabduct', machine.system));
+  if (!working) installLaunchers(options);
 }
 
 export function register(options: RegisterOptions): Registered {
@@ -91,7 +78,7 @@ export function register(options: RegisterOptions): Registered {
 export function writeManifest({ file, key }: ManifestSlot, home: string, machine: Machine): void {
   mkdirSync(dirname(file), { recursive: true });
   writeFile.sync(file, manifestText(launcherPath(home, 'tabduct-host', machine.system)), { mode: 0o600 });
-  if (key && machine.reg(['add', key, '/ve', '/t', 'REG_SZ', '/d', file, '/f']) === undefined) {
+  if (key && !machine.reg(['add', key, '/ve', '/t', 'REG_SZ', '/d', file, '/f'])) {
     throw new Error(`reg.exe could not write ${key}. Ask your administrator whether a policy blocks registry tools.`);
   }
 }
@@ -105,7 +92,7 @@ export function unregister({ home, browser, userDataDir, machine = thisMachine()
   const removed: string[] = [];
   const slots = [...dirs.map(profileSlot), ...browsers.flatMap((each) => browserSlots(each, home, machine))];
   for (const { file, key } of slots) {
-    if (key && machine.reg(['delete', key, '/f']) !== undefined) removed.push(key);
+    if (key && machine.reg(['delete', key, '/f'])) removed.push(key);
     // On Windows every key names the same file.
     if ((everything || !key) && existsSync(file)) {
       rmSync(file);
@@ -134,6 +121,6 @@ function chooseBrowsers(id: string | undefined, machine: Machine): Browser[] {
 }
 
 function save(home: string, record: Registration): Registration {
-  writeFile.sync(recordPath(home), `${JSON.stringify(record, null, 2)}\n`, { mode: 0o600 });
+  writeFile.sync(registrationPath(home), `${JSON.stringify(record, null, 2)}\n`, { mode: 0o600 });
   return record;
 }

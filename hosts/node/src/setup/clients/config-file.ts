@@ -3,9 +3,10 @@ import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import writeFile from 'write-file-atomic';
 import { type Entry, MCP_CLIENTS, type McpClient, SERVER_NAME } from '../../../../../protocol/client-snippets.ts';
+import { messageOf } from '../../../../../protocol/wire/errors.ts';
+import { isRecord } from '../../../../../protocol/wire/json.ts';
 import { findOnPath, type Machine, settingsDir } from '../machine.ts';
-import { messageOf } from '../message.ts';
-import { isTable, type Table } from './config-format.ts';
+import type { Table } from './config-format.ts';
 import { jsonFormat } from './json-format.ts';
 import { tomlFormat } from './toml-format.ts';
 
@@ -100,14 +101,14 @@ export class ConfigFile {
 
   private parse(text: string): Table {
     const value = FORMATS[this.client.format].parse(text);
-    if (!isTable(value)) throw new Error('its top level is not an object');
-    if (!isTable(value[this.client.key] ?? {})) throw new Error(`"${this.client.key}" is not an object`);
+    if (!isRecord(value)) throw new Error('its top level is not an object');
+    if (!isRecord(value[this.client.key] ?? {})) throw new Error(`"${this.client.key}" is not an object`);
     return value;
   }
 
   private entryOf(value: Table): Table | undefined {
     const servers = value[this.client.key];
-    return isTable(servers) && isTable(servers[SERVER_NAME]) ? servers[SERVER_NAME] : undefined;
+    return isRecord(servers) && isRecord(servers[SERVER_NAME]) ? servers[SERVER_NAME] : undefined;
   }
 
   /** The new text, proved by parsing it to differ from the old in Tabduct's entry alone. */
@@ -115,7 +116,7 @@ export class ConfigFile {
     const { format, key } = this.client;
     const text = FORMATS[format].edit(this.text, key, entry);
     const withEntry = (value: Table, own: Table | undefined): unknown =>
-      structuredClone({ ...value, [key]: { ...(isTable(value[key]) && value[key]), [SERVER_NAME]: own } });
+      structuredClone({ ...value, [key]: { ...(isRecord(value[key]) && value[key]), [SERVER_NAME]: own } });
     try {
       const after = this.parse(text);
       if (isDeepStrictEqual(withEntry(after, this.entryOf(after)), withEntry(this.value, entry))) return text;

@@ -8,8 +8,4 @@ export interface ConfigFormat {
   edit(text: string, key: string, entry: Table | undefined): string;
 }
 
-export function isTable(value: unknown): value is Table {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 export const lineEnding = (text: string): string => /\r\n|\r|\n/.exec(text)?.[0] ?? '\n';

@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs';
+import { declarations } from '../../../../protocol/generated/declarations.ts';
+import { callTool, errorCodeOf, textOf } from '../client/call-tool.ts';
+import { describeError } from '../setup/report.ts';
+import { Exit, exitCodeFor } from './exit-codes.ts';
+import { parseInvocation, quote, UsageError } from './flags.ts';
+import { generalHelp, toolHelp } from './help.ts';
+import { print, saveImages, writeLine } from './output.ts';
+
+/** Each names one agent session or one terminal. An agent's every command has a new parent, so that cannot serve. */
+const CONVERSATION_VARIABLES = [
+  'CLAUDE_CODE_SESSION_ID',
+  'CODEX_THREAD_ID',
+  'TMUX_PANE',
+  'TERM_SESSION_ID',
+  'WT_SESSION',
+];
+
+function conversation({ env }: NodeJS.Process): string {
+  const ids = CONVERSATION_VARIABLES.map((name) => env[name]).filter(Boolean);
+  return (env.TABDUCT_CONVERSATION || ['shell', ...ids].join(' ')).slice(0, 200);
+}
+
+async function run([name, ...words]: string[]): Promise<number> {
+  if (name === undefined || name === '--help' || name === '-h') {
+    writeLine(name ? process.stdout : process.stderr, generalHelp());
+    return name ? Exit.ok : Exit.usage;
+  }
+  const tool = Object.values(declarations).find((each) => each.name === name.replaceAll('-', '_'));
+  if (!tool) throw new UsageError(`There is no tool ${quote(name)}. The tool's name comes first.`);
+  const { args, json, help, out, agent } = parseInvocation(tool, words, () =>
+    new TextDecoder().decode(readFileSync(0)),
+  );
+  if (help) {
+    writeLine(process.stdout, toolHelp(tool));
+    return Exit.ok;
+  }
+  if (tool.name === 'screenshot' && out?.toLowerCase().endsWith('.png')) args.format ??= 'png';
+
+  const result = await callTool(tool.name, args, { agent, conversation: conversation(process) });
+  const code = result.isError ? errorCodeOf(result) : undefined;
+  try {
+    print({ ok: !code, code, text: textOf(result), images: saveImages(result, out), tabId: result.tabId }, json);
+  } catch (error) {
+    throw new UsageError(`The image could not be saved: ${describeError(error)}.`);
+  }
+  return code ? exitCodeFor(code) : Exit.ok;
+}
+
+function fail(error: unknown): number {
+  const usage = error instanceof UsageError;
+  const text = `${describeError(error)}${usage ? ' See `tabduct call [tool] --help`.' : ''}`;
+  print({ ok: false, code: usage ? 'USAGE' : 'UNREACHABLE', text }, process.argv.includes('--json'));
+  return usage ? Exit.usage : Exit.unreachable;
+}
+
+run(process.argv.slice(2))
+  .catch(fail)
+  .then((code) => {
+    process.exitCode = code;
+  });
