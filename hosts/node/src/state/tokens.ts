@@ -7,7 +7,6 @@ import { Problem } from './problem.ts';
 import { StateFile } from './state-file.ts';
 
 export const DEFAULT_AGENT = 'default';
-export const TOKENS_FILE = 'tokens.json';
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]{0,63}$/u;
 
 export interface Token {
@@ -39,7 +38,7 @@ export class Tokens {
   private readonly file: StateFile<Token[]>;
 
   constructor(private readonly home: string) {
-    this.file = new StateFile(join(home, TOKENS_FILE), 1, isTokenList);
+    this.file = new StateFile(join(home, 'tokens.json'), 1, isTokenList);
   }
 
   /** Creates the default token on first use. */
@@ -50,15 +49,6 @@ export class Tokens {
 
   async get(name = DEFAULT_AGENT): Promise<Token> {
     return existing(await this.list(), name);
-  }
-
-  /** Compares in constant time. */
-  authenticate(secret: string): Token | undefined {
-    const given = Buffer.from(secret);
-    return this.file.read()?.find((token) => {
-      const known = Buffer.from(token.secret);
-      return known.length === given.length && timingSafeEqual(known, given);
-    });
   }
 
   create(name: string): Promise<Token> {
@@ -98,6 +88,15 @@ export class Tokens {
       return result;
     });
   }
+}
+
+/** Compares in constant time. */
+export function findBySecret(tokens: Token[], secret: string): Token | undefined {
+  const given = Buffer.from(secret);
+  return tokens.find((token) => {
+    const known = Buffer.from(token.secret);
+    return known.length === given.length && timingSafeEqual(known, given);
+  });
 }
 
 function add(tokens: Token[], name: string): Token {

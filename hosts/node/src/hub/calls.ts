@@ -1,0 +1,83 @@
+import { setMaxListeners } from 'node:events';
+import { errorResult, ToolError } from '../../../../protocol/errors.ts';
+import type { CallResult } from '../../../../protocol/generated/types.ts';
+import type { Token } from '../state/tokens.ts';
+import type { Agents } from './agents.ts';
+import { MAX_CALLS, MAX_CALLS_PER_AGENT, MAX_CONVERSATION_LENGTH } from './limits.ts';
+import type { Router } from './router.ts';
+
+export interface ClientCall {
+  token: Token;
+  conversation?: string;
+  tool: string;
+  arguments: unknown;
+  /** Aborting it cancels the call. The hub does so too, when the token is revoked. */
+  controller: AbortController;
+  progress(message: string): void;
+}
+
+/** Every call in flight, whichever way it came in. */
+export class Calls {
+  private readonly live = new Set<ClientCall>();
+  private idleListeners: (() => void)[] = [];
+  private refusing = false;
+
+  constructor(
+    private readonly router: Router,
+    private readonly agents: Agents,
+  ) {}
+
+  get size(): number {
+    return this.live.size;
+  }
+
+  /** Never rejects. */
+  async run(call: ClientCall): Promise<CallResult> {
+    const { token, controller } = call;
+    try {
+      this.admit(call);
+      // A call to every browser listens once for each.
+      setMaxListeners(0, controller.signal);
+      const conversation = call.conversation?.slice(0, MAX_CONVERSATION_LENGTH);
+      const agent = { id: token.id, name: token.name, conversation };
+      const result = await this.router.route({ ...call, agent, signal: controller.signal });
+      await this.agents.refresh();
+      if (this.agents.isCurrent(token)) return result;
+      throw new ToolError(
+        'CANCELLED',
+        'The token was revoked during the call.',
+        'Ask the user for a new one.',
+        'unknown',
+      );
+    } catch (error) {
+      return errorResult(ToolError.from(error));
+    } finally {
+      this.live.delete(call);
+      if (this.live.size === 0) for (const listener of this.idleListeners.splice(0)) listener();
+    }
+  }
+
+  cancelRevoked(): void {
+    for (const { token, controller } of this.live) if (!this.agents.isCurrent(token)) controller.abort();
+  }
+
+  /** Resolves at the first moment with no call in flight. */
+  idle(): Promise<void> {
+    return new Promise((resolve) => (this.live.size === 0 ? resolve() : this.idleListeners.push(resolve)));
+  }
+
+  refuseNew(): void {
+    this.refusing = true;
+  }
+
+  private admit(call: ClientCall): void {
+    const busy = (cause: string, next: string): ToolError => new ToolError('BUSY', cause, next, 'not_started');
+    if (this.refusing) throw busy('The hub is restarting.', 'Try again in a moment.');
+    let own = 0;
+    for (const { token } of this.live) if (token.id === call.token.id) own++;
+    const wait = 'Wait for a call to end, then try again.';
+    if (own >= MAX_CALLS_PER_AGENT) throw busy(`An agent may have ${MAX_CALLS_PER_AGENT} calls in flight.`, wait);
+    if (this.live.size >= MAX_CALLS) throw busy(`The hub takes ${MAX_CALLS} calls at a time.`, wait);
+    this.live.add(call);
+  }
+}

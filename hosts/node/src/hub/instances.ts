@@ -1,0 +1,112 @@
+import { WireCode, WireError } from '../../../../protocol/wire/errors.ts';
+import { browsersFile, type KnownBrowsers, notStarted } from '../state/browsers.ts';
+import type { StateFile } from '../state/state-file.ts';
+import type { Instance } from './instance.ts';
+import { RETURN_MS } from './limits.ts';
+import type { Notices } from './notices.ts';
+
+const MAX_LABEL_LENGTH = 64;
+
+/** The connected browsers, and what is remembered of them. */
+export class Instances {
+  private readonly connected = new Map<string, Instance>();
+  /** Browsers that were connected a moment ago and did not say that they were stopping. */
+  private readonly expected = new Map<string, { wait: Promise<void>; end(): void }>();
+  private readonly file: StateFile<KnownBrowsers>;
+  private readonly started: Set<string>;
+  private closing = false;
+
+  constructor(
+    home: string,
+    private readonly notices: Notices,
+  ) {
+    this.file = browsersFile(home);
+    const known = this.file.read();
+    this.started = new Set(known?.started);
+    for (const id of known?.connected ?? []) this.expect(id);
+  }
+
+  /** In an order that does not depend on who connected first. */
+  all(): Instance[] {
+    return [...this.connected.values()].sort((a, b) => a.label.localeCompare(b.label, 'en', { numeric: true }));
+  }
+
+  /** Waits a moment for a browser that is reconnecting. */
+  async find(id: string): Promise<Instance | undefined> {
+    await this.expected.get(id)?.wait;
+    return this.connected.get(id);
+  }
+
+  /** Waits for all that are reconnecting, so that the first one back is not taken for the only one. */
+  async settled(): Promise<Instance[]> {
+    for (const { wait } of [...this.expected.values()]) await wait;
+    return this.all();
+  }
+
+  async add(instance: Instance): Promise<void> {
+    const { id, peer, hello } = instance;
+    if (hello.autoJoin && this.started.size === 0) throw notStarted();
+    // The holder of the id is either a copy of the profile, or this profile's last connection, whose end the ping shows.
+    await this.connected.get(id)?.answers();
+    if (this.connected.get(id)?.peer.isOpen) {
+      throw new WireError(WireCode.instanceTaken, `A connected browser has the id ${id}.`, 'Take a new id.');
+    }
+    this.rename(instance, instance.label);
+    this.connected.set(id, instance);
+    this.started.add(id);
+    this.expected.get(id)?.end();
+    this.save();
+    void peer.closed.then(() => this.remove(instance));
+  }
+
+  /** Numbers the label if another connected browser has it. */
+  rename(instance: Instance, wanted: string): void {
+    const others = this.all().filter(({ id }) => id !== instance.id);
+    const taken = new Set(others.map(({ label }) => label));
+    let label = wanted;
+    for (let number = 2; taken.has(label); number++) label = `${wanted.slice(0, MAX_LABEL_LENGTH - 5)} ${number}`;
+    instance.label = label;
+  }
+
+  /** Forgets the Start of one browser, or of all. */
+  forgetStart(id?: string): void {
+    if (id) this.started.delete(id);
+    else this.started.clear();
+    this.save();
+  }
+
+  /** Ends every connection, and leaves the file as it is for the next hub. */
+  close(): void {
+    this.closing = true;
+    for (const { end } of this.expected.values()) end();
+    for (const { peer } of this.connected.values()) peer.close();
+    this.connected.clear();
+  }
+
+  private remove(instance: Instance): void {
+    if (this.connected.get(instance.id) !== instance) return;
+    this.connected.delete(instance.id);
+    if (this.started.has(instance.id)) this.expect(instance.id);
+    this.save();
+  }
+
+  private expect(id: string): void {
+    let resolve = (): void => {};
+    const wait = new Promise<void>((done) => {
+      resolve = done;
+    });
+    const end = (): void => {
+      clearTimeout(timer);
+      this.expected.delete(id);
+      resolve();
+    };
+    const timer = setTimeout(end, RETURN_MS);
+    this.expected.set(id, { wait, end });
+  }
+
+  private save(): void {
+    if (this.closing) return;
+    const known = { started: [...this.started], connected: [...this.connected.keys()] };
+    this.notices.attempt(this.file.path, () => this.file.write(known));
+  }
+}

@@ -1,0 +1,22 @@
+import { join } from 'node:path';
+import { WireCode, WireError } from '../../../../protocol/wire/errors.ts';
+import { isRecord } from '../../../../protocol/wire/json.ts';
+import { StateFile } from './state-file.ts';
+
+/** Instance ids. */
+export interface KnownBrowsers {
+  /** Started and not stopped since. While there is one, the user's other profiles join by themselves. */
+  started: string[];
+  /** Connected when the file was last written, and so expected back after a restart of the hub. */
+  connected: string[];
+}
+
+const isIdList = (value: unknown): boolean => Array.isArray(value) && value.every((id) => typeof id === 'string');
+const isKnownBrowsers = (value: unknown): value is KnownBrowsers =>
+  isRecord(value) && isIdList(value.started) && isIdList(value.connected);
+
+export const browsersFile = (home: string): StateFile<KnownBrowsers> =>
+  new StateFile(join(home, 'browsers.json'), 1, isKnownBrowsers);
+
+export const notStarted = (): WireError =>
+  new WireError(WireCode.notStarted, 'Start was pressed in no browser.', 'Press Start in the Tabduct popup.');
