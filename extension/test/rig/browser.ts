@@ -36,7 +36,7 @@ export class RigBrowser {
     this.launchOptions = options;
     this.userDataDir = options.userDataDir;
     this.chromium = await Browser.launch({ ...options, flags: [...FLAGS, ...options.flags] });
-    this.extension = await Extension.load(this.cdp, options.extensionDir);
+    this.extension = await Extension.load(this.chromium, options.extensionDir);
   }
 
   /** Presses Start in the real popup, and sets `rig.token` to the token that the extension shows. */
@@ -95,12 +95,12 @@ export class RigBrowser {
     return card;
   }
 
-  /** Leaves one blank tab, no shares or cards, and the default settings. */
+  /** Leaves one blank tab, no shares or cards, and the rig's settings. */
   async reset() {
     await this.change({ type: 'revoke_all' });
     for (const { id } of (await this.view()).cards)
       await this.command({ type: 'answer', card: id, answer: { approved: false } });
-    await this.settings(DEFAULT_SETTINGS);
+    await this.settings({ ...DEFAULT_SETTINGS, ...this.rig.options.settings });
     await this.closeTabs();
   }
 

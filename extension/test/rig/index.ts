@@ -39,6 +39,8 @@ export interface RigOptions extends BrowserOptions {
   /** TABDUCT_HOME and TABDUCT_PORT. Default: a temporary folder and a free port. */
   home?: string;
   port?: number;
+  /** The extension's settings that each test starts with, where they differ from the defaults. */
+  settings?: object;
   /** Default true: `useRig` resets every browser after each test. */
   reset?: boolean;
 }
@@ -57,8 +59,10 @@ class Rig extends RigBrowser {
 
   async setUp() {
     const { headed, home, port } = this.options;
-    /** A temporary folder that tests may use too. It is the browser's HOME, so downloads land below it. */
+    /** A temporary folder that tests may use too. */
     this.dir = realpathSync(mkdtempSync(join(tmpdir(), 'tabduct-')));
+    this.downloads = join(this.dir, 'Downloads');
+    mkdirSync(this.downloads);
     this.home = home ?? join(this.dir, 'state');
     this.site = await Site.start();
     this.port = port ?? (await freePort());
@@ -144,13 +148,13 @@ class Rig extends RigBrowser {
       userDataDir,
       headless: !this.desktop,
       env: { ...this.env, ...options.env },
+      preferences: { download: { default_directory: this.downloads } },
       flags: deviceScale ? [...flags, `--force-device-scale-factor=${deviceScale}`] : flags,
       extensionDir: options.extensionDir ?? extensionDir(packageRoot),
     });
     if (options.start === false) return browser;
     await browser.start();
-    // Closes the first-run page.
-    await browser.closeTabs();
+    await browser.reset();
     return browser;
   }
 }

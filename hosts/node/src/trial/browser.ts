@@ -12,6 +12,8 @@ export interface LaunchOptions {
   /** The native host inherits it. */
   env: NodeJS.ProcessEnv;
   flags?: string[];
+  /** For a new profile. */
+  preferences?: object;
 }
 
 const CLOSE_GRACE_MS = 10_000;
@@ -22,10 +24,12 @@ export class Browser {
     readonly process: ChildProcess,
     readonly cdp: Cdp,
     readonly exited: Promise<unknown>,
+    readonly isNewProfile: boolean,
   ) {}
 
-  static async launch({ executable, userDataDir, headless, env, flags = [] }: LaunchOptions): Promise<Browser> {
-    await seedProfile(userDataDir);
+  static async launch(options: LaunchOptions): Promise<Browser> {
+    const { executable, userDataDir, headless, env, flags = [] } = options;
+    const isNewProfile = await seedProfile(options);
     const args = [
       `--user-data-dir=${userDataDir}`,
       '--remote-debugging-pipe',
@@ -58,7 +62,7 @@ export class Browser {
     // The browser's children inherit its pipes, and would keep this process alive.
     void exited.then(() => child.stdio.map((stream) => stream?.destroy()));
 
-    const browser = new Browser(child, new Cdp(toBrowser, fromBrowser), exited);
+    const browser = new Browser(child, new Cdp(toBrowser, fromBrowser), exited, isNewProfile);
     try {
       await browser.cdp.send('Browser.getVersion');
     } catch (cause) {
@@ -82,9 +86,10 @@ export class Browser {
 }
 
 /** Without developer mode, an unpacked extension does not come back after `runtime.reload()`. */
-async function seedProfile(userDataDir: string): Promise<void> {
+async function seedProfile({ userDataDir, preferences }: LaunchOptions): Promise<boolean> {
   const profile = join(userDataDir, 'Default');
   const isNew = (await mkdir(profile, { recursive: true })) !== undefined;
-  const preferences = { extensions: { ui: { developer_mode: true } } };
-  if (isNew) await writeFile(join(profile, 'Preferences'), JSON.stringify(preferences));
+  const seed = { ...preferences, extensions: { ui: { developer_mode: true } } };
+  if (isNew) await writeFile(join(profile, 'Preferences'), JSON.stringify(seed));
+  return isNew;
 }

@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import type { Protocol } from 'devtools-protocol';
 import { EXTENSION_ID } from '../../../../protocol/constants.ts';
 import type { Access } from './agent.ts';
+import type { Browser } from './browser.ts';
 import { type Cdp, TargetGone } from './cdp.ts';
 import { ExtensionPage } from './extension-page.ts';
 import { type Script, Session } from './session.ts';
@@ -36,11 +38,16 @@ export class Extension {
   private sender?: Promise<ExtensionPage>;
 
   /** Branded Chrome ignores `--load-extension`, so the folder is loaded over the pipe. */
-  static async load(cdp: Cdp, path: string): Promise<Extension> {
+  static async load({ cdp, isNewProfile }: Browser, path: string): Promise<Extension> {
     // An extension that has reloaded itself stays in the profile. Older browsers cannot list extensions.
     const listed = await cdp.send('Extensions.getExtensions').catch(() => undefined);
     if (!listed?.extensions.some(({ id }) => id === EXTENSION_ID)) await cdp.send('Extensions.loadUnpacked', { path });
-    return new Extension(cdp, await attachWorker(cdp));
+    const extension = new Extension(cdp, await attachWorker(cdp));
+    // The first-run page comes to the front, which would close a popup.
+    if (isNewProfile && existsSync(`${path}/dist/ui/welcome.html`)) {
+      await (await extension.findPage(({ url }) => url.includes('/welcome.html'))).session.detach();
+    }
+    return extension;
   }
 
   async reload(): Promise<void> {
@@ -108,7 +115,7 @@ export class Extension {
       popup = await this.popup();
       await popup.press(name);
     } catch (error) {
-      // Chrome closes a popup when a tab comes to the front, as the first-run page does, or the user clicks elsewhere.
+      // Chrome closes a popup when a tab comes to the front, or the user clicks elsewhere.
       if (!(error instanceof TargetGone)) throw error;
       popup = await this.popup();
       if (!(await hadEffect())) await popup.press(name);
