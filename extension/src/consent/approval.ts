@@ -18,6 +18,8 @@ export interface PlannedStep {
   facts: StepFacts;
   /** The risks for which it asks. */
   risks: Risk[];
+  /** The site of the page or frame that it runs in. */
+  origin: string;
   /** The document that holds its control. */
   document?: string;
 }

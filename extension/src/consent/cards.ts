@@ -11,8 +11,8 @@ export type Question =
   | { kind: 'pick_tab'; reason: string }
   /** Approving allows DevTools for this share, and with `remember: "always"` for all. */
   | { kind: 'devtools'; tab: ChromeTabId; origin: string; reason: string }
-  /** Approving is Done. */
-  | { kind: 'handoff'; tab: ChromeTabId; origin: string; reason: string };
+  /** Approving is Done. It also ends when the tab is back on its site at an address that contains `until`. */
+  | { kind: 'handoff'; tab: ChromeTabId; origin: string; reason: string; until?: string };
 
 export interface Card {
   id: string;

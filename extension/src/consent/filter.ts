@@ -1,5 +1,5 @@
 import { type Category, categoryOf } from './categories.ts';
-import { BLANK, isWeb, originOf, parseAddress, parseSite } from './origins.ts';
+import { BLANK, isSameSite, isWeb, originOf, parseAddress, parseSite } from './origins.ts';
 
 export type Verdict = 'allow' | 'ask' | 'block';
 
@@ -37,4 +37,15 @@ export function judgeSite(filter: SiteFilter, url: string): Verdict {
   if (listed === (filter.mode === 'block')) return 'block';
   const category = categoryOf(address.hostname);
   return (category && filter.categories[category]) ?? 'allow';
+}
+
+/**
+ * Whether content from `url` may be read inside a readable page at `topUrl`. A document with no address of its own
+ * (about:blank, srcdoc, data:) stands or falls with its parent.
+ */
+export function mayReadFrame(filter: SiteFilter, topUrl: string, url: string): boolean {
+  if (/^(?:about:|data:|blob:null\/)/.test(url) || isSameSite(originOf(topUrl), url)) return true;
+  const isOrdinary = /^(?:blob:)?(?:https?|wss?):/.test(url) || (url.startsWith('file:') && topUrl.startsWith('file:'));
+  // A site in an "ask" category needs a share of its own, and being framed by a shared page gives it none.
+  return isOrdinary && judgeSite(filter, url) === 'allow';
 }

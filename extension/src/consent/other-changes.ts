@@ -16,6 +16,7 @@ export type OtherChange =
   /** An agent takes a tab that it holds to a site that it already holds. */
   | { type: 'agent_entered'; agent: string; tab: ChromeTabId; url: string }
   | { type: 'popup_opened'; agent: string; tab: ChromeTabId; opener: TabAt }
+  | { type: 'handoff_started'; tab: ChromeTabId }
   | { type: 'tab_navigated'; tab: TabAt }
   | { type: 'tab_replaced'; from: ChromeTabId; to: ChromeTabId }
   | { type: 'tab_closed'; tab: ChromeTabId }
@@ -43,6 +44,8 @@ export function applyOtherChange(consent: Consent, change: OtherChange, now: num
       if (access.state !== 'open') return consent;
       return inherit(own(consent, agent, tab), access.share, agent, { id: tab, url: opener.url }, now);
     }
+    case 'handoff_started':
+      return { ...consent, held: [...without(consent.held, change.tab), change.tab] };
     case 'tab_navigated':
       return follow(consent, change.tab);
     case 'tab_replaced':

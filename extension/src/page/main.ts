@@ -35,6 +35,9 @@ function serve(port: chrome.runtime.Port): void {
   send({ origin });
 }
 
-chrome.runtime.onConnect.addListener((port) => {
-  if (port.name === PAGE_PORT) serve(port);
-});
+// A restarted worker injects this script again, and the first copy holds the refs.
+if (!chrome.runtime.onConnect.hasListeners()) {
+  chrome.runtime.onConnect.addListener((port) => {
+    if (port.name === PAGE_PORT) serve(port);
+  });
+}

@@ -84,6 +84,8 @@ export interface PermitCore {
   ): Promise<ResultOf<PageWrites[Name]>>;
   /** Part of a file that the step's facts named, in base64, at most 512 KiB at a time. */
   readFile(path: string, offset: number, length: number): Promise<string>;
+  /** Opens, in the background, a pop-up that the step asked for. False if it is no web address or the filter blocks it. */
+  openPopup(url: string): Promise<boolean>;
   closeTab(): Promise<void>;
 }
 
@@ -111,6 +113,8 @@ export interface TabCore {
   statFile(path: string): Promise<FileFacts & { mimeType: string }>;
   /** Tabs that this call's steps opened so far. `url` is left out while the pop-up is not open to the agent. */
   popups(): Promise<{ tabId?: string; url?: string }[]>;
+  /** Takes the user's focus on purpose. Throws WAKE_NOT_ALLOWED under `quiet` or Silent, and with the bell off. */
+  activate(): Promise<void>;
   /** Resolves when the user presses Done, or the tab is back on its site at an address that contains `url`. */
   handOff(reason: string, url?: string): Promise<void>;
 }
@@ -139,7 +143,8 @@ export interface BrowserHandle {
   tab(tabId: string): Promise<TabHandle>;
   /** Makes this the conversation's last-used tab. */
   use(tabId: string): void;
-  open(url: string, active: boolean): Promise<{ tab?: ListedTab; inFront: boolean }>;
+  /** Waits for the page. `tabId` is left out when the user keeps agents' tabs unshared. */
+  open(url: string, active: boolean): Promise<{ tabId?: string; inFront: boolean }>;
   /** Resolves with the origins that the agent may now open. */
   requestSites(sites: string[], reason: string): Promise<string[]>;
   requestTab(reason: string): Promise<ListedTab>;

@@ -1,0 +1,125 @@
+import { ownerOf } from '../../consent/access.ts';
+import { isCovered, needsApproval, openRisks, type PlannedStep } from '../../consent/approval.ts';
+import { judgeSite } from '../../consent/filter.ts';
+import { isWeb, originOf, parseAddress } from '../../consent/origins.ts';
+import type { StepFacts } from '../../consent/step.ts';
+import type { DescribedStep, StepRequest } from '../handles.ts';
+import { approvalVoid, readOnly, refusalFor, siteBlocked } from './refusals.ts';
+import { isNewSite, isRememberable, parseOpenable, rememberIfAsked } from './sites.ts';
+import type { Visit } from './visit.ts';
+
+/** The per-step check: level, destination, risk, and the plan that the user approved. */
+export class StepCheck {
+  /** What the last approved card showed, by each step's place in the batch. */
+  private plan: (PlannedStep | undefined)[] = [];
+
+  constructor(private readonly visit: Visit) {}
+
+  /** Resolves with the facts of the step that may now be taken. */
+  async pass(request: StepRequest): Promise<StepFacts> {
+    const index = request.index ?? 0;
+    let wasAsked = false;
+    for (;;) {
+      const described = await request.describe();
+      await this.checkTab(described.facts);
+      const step = this.judge(described);
+      const newSite = this.checkDestination(step.facts);
+      const isApproved = !needsApproval(step, this.visit.last.access.level) || isCovered(this.plan, index, step);
+      if (isApproved && newSite === undefined) return this.enterDestination(step.facts);
+      if (newSite !== undefined) {
+        await this.askForSite(newSite);
+        // That card showed the whole address, so the step needs no second one unless it is risky too.
+        if (step.risks.length === 0) this.plan[index] = step;
+      } else if (wasAsked) {
+        throw approvalVoid('The page no longer matches what the user approved.');
+      } else {
+        const upcoming = (await request.upcoming?.()) ?? [];
+        await this.askForSteps(index, [step, ...upcoming.map((each) => this.judge(each))]);
+        wasAsked = true;
+      }
+    }
+  }
+
+  private async checkTab(facts: StepFacts): Promise<void> {
+    const { access } = this.mayRunWhilePaused(facts) ? await this.visit.look() : await this.visit.check();
+    if (access.state === 'held') throw refusalFor(access);
+    if (access.level === 'read' && facts.action !== 'read_body') throw readOnly();
+  }
+
+  private mayRunWhilePaused({ action, text, destination }: StepFacts): boolean {
+    const { state, job, chromeId } = this.visit;
+    if (action === 'close') return ownerOf(state.consent.current, chromeId) === job.agent.id;
+    return action === 'navigate' && (destination !== undefined || text === 'back');
+  }
+
+  private judge({ facts, page }: DescribedStep): PlannedStep {
+    const { state, job, last } = this.visit;
+    const { share, level } = last.access;
+    const context = {
+      agent: job.agent.id,
+      origin: this.originFor(page?.url),
+      share,
+      level,
+      settings: state.consent.current.settings,
+    };
+    return { facts, risks: openRisks(facts, context), document: page?.documentId, origin: context.origin };
+  }
+
+  /** A step in a frame is a step on the frame's site. */
+  private originFor(frameUrl?: string): string {
+    const { tab, access } = this.visit.last;
+    if (access.state !== 'open' && access.share.scope === 'tab') return access.share.origin;
+    return originOf(frameUrl && isWeb(parseAddress(frameUrl)) ? frameUrl : tab.url);
+  }
+
+  /** Returns the address if it is on a site that the user has to be asked for. */
+  private checkDestination({ action, destination }: StepFacts): string | undefined {
+    const { state, job, chromeId } = this.visit;
+    if (destination === undefined) return undefined;
+    if (action === 'navigate') {
+      const url = parseOpenable(destination);
+      return this.visit.accessAt(url).state !== 'open' && isNewSite(state, job.agent, url, chromeId) ? url : undefined;
+    }
+    // A link or form may lead off the shared site, which pauses the tab, but never to a blocked one.
+    const isBlocked =
+      isWeb(parseAddress(destination)) && judgeSite(state.consent.current.settings.filter, destination) === 'block';
+    if (isBlocked) throw siteBlocked();
+    return undefined;
+  }
+
+  private enterDestination(facts: StepFacts): StepFacts {
+    const { state, job, chromeId } = this.visit;
+    const url = facts.destination;
+    if (url !== undefined && (facts.action === 'navigate' || isWeb(parseAddress(url)))) {
+      void state.consent.byOther({ type: 'agent_entered', agent: job.agent.id, tab: chromeId, url });
+    }
+    return facts;
+  }
+
+  private async askForSite(url: string): Promise<void> {
+    const { state, job, chromeId: tab, last } = this.visit;
+    const { level, wake, screenshots } = last.access.share;
+    const options = { level: level === 'full' ? undefined : level, wake, screenshots };
+    const rememberable = ownerOf(state.consent.current, tab) === job.agent.id && isRememberable(state, [url]);
+    await this.visit.ask({ kind: 'sites', urls: [url], tab, rememberable }, (decision) => {
+      if (decision.approved) void state.consent.byUser({ type: 'share_site', agent: job.agent.id, url, tab, options });
+      if (rememberable) rememberIfAsked(state, job.agent, [url], decision);
+    });
+  }
+
+  private async askForSteps(index: number, steps: PlannedStep[]): Promise<void> {
+    const { state, job, chromeId: tab, last } = this.visit;
+    const waivers = steps.flatMap(({ risks, origin }) =>
+      risks.filter((risk) => risk !== 'upload').map((risk) => ({ agent: job.agent.id, origin, risk })),
+    );
+    const waivable = waivers.length > 0 && last.access.level !== 'ask';
+    await this.visit.ask(
+      { kind: 'steps', tab, origin: this.originFor(), steps, waivable },
+      ({ approved, remember }) => {
+        if (approved && waivable && remember === 'share')
+          void state.consent.byUser({ type: 'waive', share: last.access.share.id, waivers });
+      },
+    );
+    this.plan = [...new Array<undefined>(index), ...steps];
+  }
+}

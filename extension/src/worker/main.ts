@@ -1,0 +1,68 @@
+import { getTab } from '../browser/tabs.ts';
+import { toolNames, tools } from '../tools/index.ts';
+import { tabLine } from '../tools/tabs/tab-line.ts';
+import { actWatchers } from './facets/act.ts';
+import { focusWatchers } from './facets/focus.ts';
+import { observeWatchers } from './facets/observe.ts';
+import { listTabs } from './gate/browser-handle.ts';
+import { Gate } from './gate/gate.ts';
+import type { LinkServices } from './link/contract.ts';
+import { createLink } from './link/link.ts';
+import { ConsentStore } from './state/consent-store.ts';
+import { applyControl, summarize } from './state/control.ts';
+import { Exposure } from './state/exposure.ts';
+import { Names } from './state/names.ts';
+import { isSameRun, markRun } from './state/run.ts';
+import type { UserServices } from './state/services.ts';
+import { WorkerState } from './state/state.ts';
+import { type Core, followTabs, forgetTab, sharedTabs } from './state/tab-events.ts';
+import { startSurfaces } from './surfaces/index.ts';
+
+/** All that a host can reach. */
+const forHost: LinkServices = {
+  tools: toolNames,
+  call: async (params, channel) => (await ready).gate.call(params, channel),
+  visibleTabs: async (agent) =>
+    (await listTabs((await ready).state, agent)).map((tab) => ({ tabId: tab.id, line: tabLine(tab) })),
+  summarize: async () => summarize((await ready).state),
+  control: async (control) => applyControl((await ready).state, control),
+  stopped: async () => (await ready).state.consent.byOther({ type: 'stopped' }),
+};
+
+function forUser({ state, gate }: Core): UserServices {
+  const topics = { consent: state.consent, cards: state.desk, activity: state.audit };
+  return {
+    link: state.link,
+    consent: () => state.consent.current,
+    change: (change) => state.consent.byUser(change),
+    cards: () => state.desk.cards,
+    async answer(cardId, answer): Promise<void> {
+      const picked = answer.tab === undefined ? undefined : await getTab(answer.tab);
+      state.desk.answer(cardId, { ...answer, url: picked?.url });
+    },
+    activity: () => state.audit.events,
+    busyTabs: () => gate.busyTabs(),
+    handleOf: (chromeId) => state.handleOf(chromeId),
+    summarize: () => summarize(state),
+    onChange: (topic, listener) => topics[topic].onChange(listener),
+  };
+}
+
+async function start(): Promise<Core> {
+  const linking = createLink(forHost);
+  const sameRun = await isSameRun();
+  const [link, consent, names] = await Promise.all([linking, ConsentStore.load(sameRun), Names.load(sameRun)]);
+  await markRun();
+  const state = new WorkerState(link, consent, names);
+  const exposure = new Exposure(consent, (policy) =>
+    [actWatchers, observeWatchers, focusWatchers].flatMap((make) => make(policy)),
+  );
+  const core = { state, exposure, gate: new Gate(state, exposure, tools) };
+  // Tabs that closed while the extension was not running.
+  for (const tab of sharedTabs(state)) if (!(await getTab(tab))) forgetTab(core, tab);
+  return core;
+}
+
+const ready: Promise<Core> = start();
+followTabs(ready);
+startSurfaces(ready.then(forUser));

@@ -1,0 +1,83 @@
+import type { AuditEvent } from '../../../../protocol/generated/types.ts';
+import type { Card } from '../../consent/cards.ts';
+import { siteOf } from '../../consent/origins.ts';
+import type { Share } from '../../consent/state.ts';
+import type { Link } from '../link/contract.ts';
+import type { Decision } from './card-desk.ts';
+import type { ConsentEvent } from './consent-store.ts';
+
+const KEPT_EVENTS = 500;
+
+/** Who was given what, and what they did: kept here for the activity view, and sent to the host for its file. */
+export class AuditTrail {
+  readonly events: AuditEvent[] = [];
+  private readonly listeners: (() => void)[] = [];
+
+  constructor(
+    private readonly link: Link,
+    private readonly handleOf: (chromeId: number) => string,
+  ) {}
+
+  record(details: Omit<AuditEvent, 'time'>): void {
+    const event = { time: Date.now(), ...details };
+    if (this.events.push(event) > KEPT_EVENTS) this.events.shift();
+    this.link.audit(event);
+    this.announce();
+  }
+
+  recordDecision({ agent, question }: Card, { approved, unanswered }: Decision): void {
+    const urls = 'urls' in question ? question.urls : 'origin' in question ? [question.origin] : [];
+    this.record({
+      kind: 'decision',
+      action: question.kind,
+      agent: agent.name,
+      tabId: 'tab' in question && question.tab !== undefined ? this.handleOf(question.tab) : undefined,
+      site: urls.map(siteOf).join(' ') || undefined,
+      outcome: approved ? 'approved' : unanswered ? 'unanswered' : 'denied',
+    });
+  }
+
+  recordConsent({ before, after, cause }: ConsentEvent): void {
+    const [had, has] = [before, after].map(({ shares }) => new Map(shares.map((share) => [share.id, share])));
+    for (const share of before.shares) if (!has?.has(share.id)) this.recordShare('revocation', cause, share);
+    for (const share of after.shares) {
+      const isChanged = (cause === 'update_share' || cause === 'waive') && had?.get(share.id) !== share;
+      if (isChanged || !had?.has(share.id)) this.recordShare('grant', cause, share);
+    }
+    for (const [kind, from, to] of [
+      ['revocation', before, after],
+      ['grant', after, before],
+    ] as const) {
+      for (const site of from.always.filter((each) => !to.always.includes(each))) {
+        this.record({ kind, action: 'always', agent: site.agentName, site: siteOf(site.origin) });
+      }
+      for (const tab of to.held.filter((each) => !from.held.includes(each) && cause !== 'tab_closed')) {
+        this.record({ kind, action: kind === 'grant' ? 'resume' : 'pause', tabId: this.handleOf(tab) });
+      }
+    }
+    if (cause === 'settings' || cause === 'preset') this.record({ kind: 'decision', action: cause });
+  }
+
+  onChange(listener: () => void): void {
+    this.listeners.push(listener);
+  }
+
+  announce(): void {
+    for (const listener of this.listeners) listener();
+  }
+
+  private recordShare(kind: 'grant' | 'revocation', action: string, share: Share): void {
+    this.record({
+      kind,
+      action,
+      agent: agentNames(this.link, share)?.join(', '),
+      tabId: share.scope === 'tab' ? this.handleOf(share.tab) : undefined,
+      site: share.scope === 'everything' ? '*' : siteOf(share.origin),
+      outcome: kind === 'grant' ? share.level : undefined,
+    });
+  }
+}
+
+export function agentNames(link: Link, share: Share): string[] | undefined {
+  return share.agents?.map((id) => link.agents.find((agent) => agent.id === id)?.name ?? id);
+}

@@ -1,0 +1,120 @@
+import { allFrames, type BrowserFrame, connectDocument, disconnectTab } from '../../browser/documents.ts';
+import { getTab, queryTabs, type Tab } from '../../browser/tabs.ts';
+import { isExposed, isOfTab, ownerOf } from '../../consent/access.ts';
+import { mayReadFrame } from '../../consent/filter.ts';
+import { BLANK, originOf } from '../../consent/origins.ts';
+import type { Share } from '../../consent/state.ts';
+import type { TabWatcher, WatchPolicy } from '../gate/guard.ts';
+import type { ConsentStore } from './consent-store.ts';
+
+type Watched = { state: 'open' | 'paused' | 'held'; url: string; pinned: boolean };
+
+/** Tells the watchers which tabs some agent can read, so that they keep nothing of, and cost nothing to, the others. */
+export class Exposure implements WatchPolicy {
+  private readonly watched = new Map<number, Watched>();
+  private readonly watchers: TabWatcher[];
+
+  constructor(
+    private readonly consent: ConsentStore,
+    makeWatchers: (policy: WatchPolicy) => TabWatcher[],
+  ) {
+    this.watchers = makeWatchers(this);
+    consent.onChange(() => void this.reviewAll());
+    void this.reviewAll();
+  }
+
+  mayRecord(chromeId: number, topUrl: string, url: string): boolean {
+    const consent = this.consent.current;
+    return (
+      isExposed(consent, { id: chromeId, url: topUrl }, Date.now()) &&
+      mayReadFrame(consent.settings.filter, topUrl, url)
+    );
+  }
+
+  devtoolsCancelled(chromeId: number): void {
+    void this.consent.byOther({ type: 'devtools_cancelled', tab: chromeId });
+  }
+
+  devtoolsAllowed(chromeId: number): boolean {
+    const { settings, devtoolsCancelled } = this.consent.current;
+    const isAllowed = this.sharesOf(chromeId).some((share) => settings.devtools || share.devtools);
+    return isAllowed && !devtoolsCancelled.includes(chromeId);
+  }
+
+  onChange(listener: () => void): void {
+    this.consent.onChange(listener);
+  }
+
+  committed(chromeId: number, frame: BrowserFrame): void {
+    const wasOpen = this.watched.get(chromeId)?.state === 'open';
+    if (frame.frameId === 0) this.review({ id: chromeId, url: frame.url });
+    // A tab that has only now become readable has its documents announced by `review`.
+    if (!wasOpen) return;
+    if (frame.frameId === 0) this.announce(chromeId, frame);
+    else void this.announceAll(chromeId, frame.documentId);
+  }
+
+  closed(chromeId: number): void {
+    if (!this.watched.delete(chromeId)) return;
+    disconnectTab(chromeId);
+    for (const watcher of this.watchers) watcher.drop?.(chromeId);
+  }
+
+  /** Call before a tab that an agent opened starts to load, so that its first request is seen. */
+  review(tab: Pick<Tab, 'id' | 'url'>): void {
+    const before = this.watched.get(tab.id);
+    const shares = this.sharesOf(tab.id);
+    // Share Everything leaves Chrome free to unload tabs: there may be hundreds.
+    const pinned = shares.some((share) => share.scope === 'tab');
+    if (pinned !== (before?.pinned ?? false))
+      chrome.tabs.update(tab.id, { autoDiscardable: !pinned }).catch(() => undefined);
+    if (shares.length === 0) {
+      this.closed(tab.id);
+      return;
+    }
+    const state = this.stateOf(tab);
+    this.watched.set(tab.id, { state, url: tab.url, pinned });
+    if (state === before?.state) return;
+    for (const watcher of this.watchers) state === 'open' ? watcher.start?.(tab.id) : watcher.suspend?.(tab.id, state);
+    if (state === 'open') void this.announceAll(tab.id);
+  }
+
+  private stateOf(tab: Pick<Tab, 'id' | 'url'>): Watched['state'] {
+    const consent = this.consent.current;
+    if (consent.held.includes(tab.id)) return 'held';
+    const isAboutToLoad = ownerOf(consent, tab.id) !== undefined && originOf(tab.url) === BLANK;
+    return isAboutToLoad || isExposed(consent, tab, Date.now()) ? 'open' : 'paused';
+  }
+
+  private sharesOf(chromeId: number): Share[] {
+    const { shares, excluded } = this.consent.current;
+    return shares.filter(
+      (share) => isOfTab(share, chromeId) || (share.scope === 'everything' && !excluded.includes(chromeId)),
+    );
+  }
+
+  private async reviewAll(): Promise<void> {
+    // What is already watched hears of a revoke or a handoff at once, before Chrome has answered.
+    for (const [id, { url }] of this.watched) this.review({ id, url });
+    if (this.consent.current.shares.length > 0) for (const tab of await queryTabs()) this.review(tab);
+  }
+
+  private async announceAll(chromeId: number, only?: string): Promise<void> {
+    const tab = await getTab(chromeId);
+    if (!tab || tab.discarded || tab.frozen) return;
+    const readable = new Set<string | undefined>([undefined]);
+    for (const frame of await allFrames(chromeId)) {
+      if (!readable.has(frame.parentDocumentId) || !this.mayRecord(chromeId, tab.url, frame.url)) continue;
+      readable.add(frame.documentId);
+      if (only === undefined || only === frame.documentId) this.announce(chromeId, frame);
+    }
+  }
+
+  private announce(chromeId: number, frame: BrowserFrame): void {
+    const watched = this.watched.get(chromeId);
+    if (watched?.state !== 'open' || !this.mayRecord(chromeId, watched.url, frame.url)) return;
+    for (const watcher of this.watchers) watcher.document?.(chromeId, frame);
+    // Early, so that the page script sees a password field before the page can switch it to text.
+    if (watched.pinned) connectDocument(chromeId, frame.documentId).catch(() => undefined);
+  }
+}
