@@ -50,8 +50,12 @@ export class ExtensionPage {
   }
 
   /** Waits for the first enabled control of that name, and clicks it with the mouse. */
-  async press(name: string | RegExp): Promise<void> {
-    const point = await until(() => this.locate(name), { what: `the control ${name}`, fatal: TargetGone });
+  async press(name: string | RegExp, isNeedless?: () => Promise<boolean>): Promise<void> {
+    const point = await until(async () => (await isNeedless?.()) || this.locate(name), {
+      what: `the control ${name}`,
+      fatal: TargetGone,
+    });
+    if (point === true) return;
     const click = { ...point, button: 'left', clickCount: 1 } as const;
     await this.session.send('Input.dispatchMouseEvent', { type: 'mousePressed', ...click });
     await this.session.send('Input.dispatchMouseEvent', { type: 'mouseReleased', ...click }).catch(ignoreClosing);

@@ -68,7 +68,7 @@ export class Extension {
     return reply;
   }
 
-  /** Presses Start, unless the link is started already, and waits until it is up. */
+  /** Presses Start, unless the link is started or joins another profile's by itself, and waits until it is up. */
   async start(): Promise<Access> {
     const status = async (): Promise<Status | undefined> => (await this.command({ type: 'view' })).view?.status;
     if ((await status())?.state === 'stopped')
@@ -113,12 +113,12 @@ export class Extension {
     let popup: ExtensionPage;
     try {
       popup = await this.popup();
-      await popup.press(name);
+      await popup.press(name, hadEffect);
     } catch (error) {
       // Chrome closes a popup when a tab comes to the front, or the user clicks elsewhere.
       if (!(error instanceof TargetGone)) throw error;
       popup = await this.popup();
-      if (!(await hadEffect())) await popup.press(name);
+      await popup.press(name, hadEffect);
     }
     await until(hadEffect, { what: `${name} to take effect` });
     await popup.close();
