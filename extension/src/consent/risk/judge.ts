@@ -1,17 +1,48 @@
 import type { StepFacts } from '../step.ts';
-import { type Risk, type RiskWords, WORD_RISKS } from './kinds.ts';
+import { deletesWhenOpened } from './address.ts';
+import { activationRisks, isTrash } from './control.ts';
+import { keyRisks, typingRisks } from './keys.ts';
+import type { Risk, RiskWords } from './kinds.ts';
+import { bareCommandsIn, Reader } from './reader.ts';
 
-/** Why a step needs approval at the level `act`. Empty for an ordinary step. */
+/** A list of actions outside a form acts at once. In a form, the button that sends it is judged. */
+function selectionRisks({ control, text }: StepFacts, reader: Reader): Risk[] {
+  const option = reader.read(text);
+  return [...reader.addedIn(option), ...(control?.form ? [] : bareCommandsIn(option))];
+}
+
+function actionRisks(step: StepFacts, reader: Reader): Risk[] {
+  switch (step.action) {
+    case 'click':
+    case 'check':
+      return step.control ? activationRisks(step.control, reader) : [];
+    case 'type':
+      return typingRisks(step, reader);
+    case 'press':
+      return keyRisks(step, reader);
+    case 'select':
+      return selectionRisks(step, reader);
+    case 'drag':
+      return step.triggers && isTrash(step.triggers, reader) ? ['delete'] : [];
+    case 'navigate':
+      return deletesWhenOpened(step.destination, reader) ? ['delete'] : [];
+    case 'upload':
+    case 'script':
+      return [step.action];
+    case 'read_body':
+      return ['private_data'];
+    case 'hover':
+    case 'scroll':
+    case 'wait':
+    case 'dialog':
+    case 'close':
+      return [];
+  }
+}
+
+/** Why a step needs approval at the level `act`, each kind once. Empty for an ordinary step. */
 export function risksOf(step: StepFacts, words: RiskWords): Risk[] {
-  const risks: Risk[] = [];
-  const pressed = step.action === 'click' ? step.control : step.triggers;
-  const name = pressed?.name.toLowerCase().split(/\s+/) ?? [];
-  risks.push(...WORD_RISKS.filter((kind) => [kind, ...(words.added[kind] ?? [])].some((word) => name.includes(word))));
-  if (step.action === 'type' && step.control?.secret) risks.push('secret');
-  if (step.action === 'upload') risks.push('upload');
-  if (step.acceptsDialog) risks.push('dialog');
-  if (step.action === 'script') risks.push('script');
-  if (step.control?.terminal && (step.submit || step.key === 'Enter')) risks.push('terminal');
-  if (step.action === 'read_body') risks.push('private_data');
-  return risks;
+  const risks = new Set(actionRisks(step, new Reader(words)));
+  if (step.acceptsDialog) risks.add('dialog');
+  return [...risks];
 }
