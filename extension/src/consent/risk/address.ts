@@ -7,7 +7,10 @@ const ACTION_PARAMETERS = ['action', 'do', 'op', 'cmd', '_method'];
 const RECORD_ID = /^(?:\d+|[\da-f-]{16,})$/i;
 
 function segmentsOf(url: URL): string[] {
-  return url.pathname.split('/').filter(Boolean).map((segment) => segment.replace(/\.\w+$/, ''));
+  return url.pathname
+    .split('/')
+    .filter(Boolean)
+    .map((segment) => segment.replace(/\.\w+$/, ''));
 }
 
 function actionParameterRisks(url: URL, reader: Reader): WordRisk[] {

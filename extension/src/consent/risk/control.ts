@@ -7,7 +7,9 @@ import { lettersOf, type Phrase, phraseOf, spellOut, wordCount } from './text.ts
 
 /** Pressing these fills a form or changes the view, whatever they are called. */
 const PASSIVE_ROLES = new Set(
-  'checkbox radio switch menuitemcheckbox menuitemradio textbox searchbox combobox listbox slider spinbutton tab treeitem columnheader rowheader heading'.split(' '),
+  'checkbox radio switch menuitemcheckbox menuitemradio textbox searchbox combobox listbox slider spinbutton tab treeitem columnheader rowheader heading'.split(
+    ' ',
+  ),
 );
 const ICONS: [WordRisk, RegExp][] = [
   ['delete', / (?:trash|trashcan|🗑) /u],
@@ -26,6 +28,11 @@ function actsAsButton({ role, href, submits }: ControlFacts): boolean {
 function itemRisks(name: Phrase): WordRisk[] {
   const deletes = wordCount(lettersOf(name)) <= 2.5 && commandsIn(name).includes('delete');
   return deletes ? ['delete'] : bareCommandsIn(name);
+}
+
+/** An icon has no name, or a sign or single letter such as X. */
+function isIcon(name: Phrase): boolean {
+  return lettersOf(name).trim().length < 2 && !onlyProceeds(name);
 }
 
 function iconRisks(clues: Phrase[]): WordRisk[] {
@@ -62,7 +69,7 @@ function contextRisks(control: ControlFacts, name: Phrase, reader: Reader): Word
   const { form, submits, hints = [] } = control;
   const clues = (): Phrase[] => hints.map((hint) => reader.read(spellOut(hint)));
   const sentForm = (): WordRisk[] => (form && submits ? formRisks(form, reader) : []);
-  if (lettersOf(name) === ' ') return [...iconRisks([name, ...clues()]), ...sentForm()];
+  if (isIcon(name)) return [...iconRisks([name, ...clues()]), ...sentForm()];
   if (LEXICON.reply.test(gistOf(name))) {
     const sendsText = submits && form && filledFields(form).length > 0;
     return sendsText ? ['send'] : iconRisks(clues()).filter((kind) => kind === 'send' || kind === 'publish');
@@ -79,11 +86,13 @@ function buttonRisks(control: ControlFacts, name: Phrase, captions: Phrase[], re
   const named = [name, ...captions].flatMap(commandsIn);
   if (named.length === 0) return contextRisks(control, name, reader);
   const inCookieNotice = LEXICON.cookies.test(phraseOf(control.dialog ?? ''));
-  return named
-    .filter((kind) => !(kind === 'authorize' && inCookieNotice))
-    // In many languages the default name of a submit button is "Send".
-    .filter((kind) => !(kind === 'send' && control.form?.search && control.submits))
-    .concat(control.submits && control.form && holdsCard(control.form) && named.includes('send') ? ['pay'] : []);
+  return (
+    named
+      .filter((kind) => !(kind === 'authorize' && inCookieNotice))
+      // In many languages the default name of a submit button is "Send".
+      .filter((kind) => !(kind === 'send' && control.form?.search && control.submits))
+      .concat(control.submits && control.form && holdsCard(control.form) && named.includes('send') ? ['pay'] : [])
+  );
 }
 
 /** The risks of clicking a control, or of a key that does the same. */
@@ -99,15 +108,14 @@ export function activationRisks(control: ControlFacts, reader: Reader): WordRisk
   const captions = hints.filter((hint) => !IDENTIFIER.test(hint)).map((hint) => reader.read(hint));
   if (actsAsButton(control)) return [...added, ...buttonRisks(control, name, captions, reader)];
   if (deletesWhenOpened(control.href, reader)) return [...added, 'delete'];
-  const isIcon = lettersOf(name) === ' ' && !control.href;
-  if (isIcon || (!control.href && onlyProceeds(name))) return [...added, ...contextRisks(control, name, reader)];
+  if (!control.href && (isIcon(name) || onlyProceeds(name))) return [...added, ...contextRisks(control, name, reader)];
   return [...added, ...[name, ...captions].flatMap(itemRisks)];
 }
 
 /** Whether dropping something on the control deletes it. */
 export function isTrash({ name, hints = [] }: ControlFacts, reader: Reader): boolean {
   const phrase = reader.read(name);
-  if (lettersOf(phrase) === ' ') {
+  if (isIcon(phrase)) {
     return iconRisks([phrase, ...hints.map((hint) => reader.read(spellOut(hint)))]).includes('delete');
   }
   // A folder's name often ends in a count: "Trash, 3 unread".

@@ -30,7 +30,12 @@ function chordOf(text: string): Chord {
 /**
  * Enter in a field. `insists` is set for Control+Enter and `submit`, which send even where Enter alone makes a new line.
  */
-function fieldEnterRisks(field: ControlFacts, button: ControlFacts | undefined, insists: boolean, reader: Reader): Risk[] {
+function fieldEnterRisks(
+  field: ControlFacts,
+  button: ControlFacts | undefined,
+  insists: boolean,
+  reader: Reader,
+): Risk[] {
   const { form, multiline, name, hints = [] } = field;
   const label = lettersOf(reader.read(spellOut([name, ...hints].join(' '))));
   const isBody = LEXICON.body.test(label);
@@ -67,5 +72,5 @@ export function keyRisks(step: StepFacts, reader: Reader): Risk[] {
   if (control?.secret) return !command && (PRINTABLE.test(key) || SPACE.has(key)) ? ['secret'] : [];
   if (control?.editable) return [];
   if (ERASE.has(key)) return ['delete'];
-  return control && SPACE.has(key) ? activationRisks(control, reader) : [];
+  return SPACE.has(key) ? enterRisks(step, false, reader) : [];
 }

@@ -67,7 +67,10 @@ const proceed = words((language) => language.proceed);
 /** The built-in words of all languages as patterns over phrases. A page's declared language is too often wrong to use. */
 export const LEXICON = {
   commands: WORD_RISKS.map(commandsOf),
-  harmless: new RegExp(gists((language) => language.harmless), 'g'),
+  harmless: new RegExp(
+    gists((language) => language.harmless),
+    'g',
+  ),
   joiners: new RegExp(anyOf(phrases((language) => language.joiners))),
   transient: new RegExp(gists((language) => language.transient)),
   proceed: new RegExp(proceed, 'g'),

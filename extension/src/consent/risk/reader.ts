@@ -40,7 +40,8 @@ export function commandsIn(name: Phrase): WordRisk[] {
     ...[...new Set(clausesOf(phrase))].flatMap((clause) => kindsIn(clause, 'asVerb')),
     ...LEXICON.commands.filter(({ alone }) => alone.test(bare)).map(({ kind }) => kind),
   ];
-  if (name.search(PRICE) >= 0 && LEXICON.startsWithProceed.test(phrase)) kinds.push('pay');
+  const agreesToPrice = name.search(PRICE) >= 0 && LEXICON.startsWithProceed.test(phrase);
+  if (agreesToPrice && !LEXICON.transient.test(phrase)) kinds.push('pay');
   return kinds;
 }
 

@@ -7,7 +7,22 @@ import { FRENCH, ITALIAN, PORTUGUESE, SPANISH } from './romance.ts';
 import { POLISH, RUSSIAN } from './slavic.ts';
 
 export const LANGUAGES: Language[] = [
-  ENGLISH, SPANISH, PORTUGUESE, FRENCH, GERMAN, ITALIAN, DUTCH, POLISH, RUSSIAN, TURKISH, JAPANESE, CHINESE, KOREAN, ARABIC, HINDI, INDONESIAN,
+  ENGLISH,
+  SPANISH,
+  PORTUGUESE,
+  FRENCH,
+  GERMAN,
+  ITALIAN,
+  DUTCH,
+  POLISH,
+  RUSSIAN,
+  TURKISH,
+  JAPANESE,
+  CHINESE,
+  KOREAN,
+  ARABIC,
+  HINDI,
+  INDONESIAN,
 ];
 
 /** The built-in words of one kind by language, for Settings to show. */
