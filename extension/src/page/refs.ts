@@ -1,4 +1,5 @@
 import { ToolError } from '../../../protocol/errors.ts';
+import { isConnected } from './dom/native.ts';
 
 const refsByElement = new WeakMap<Element, string>();
 const elementsByRef = new Map<string, WeakRef<Element>>();
@@ -25,9 +26,14 @@ export function refOf(element: Element): string {
   return ref;
 }
 
-export function elementOf(ref: string): Element {
+export function liveElementOf(ref: string): Element | undefined {
   const element = elementsByRef.get(ref)?.deref();
-  if (element?.isConnected) return element;
+  return element && isConnected(element) ? element : undefined;
+}
+
+export function elementOf(ref: string): Element {
+  const element = liveElementOf(ref);
+  if (element) return element;
   throw new ToolError(
     'STALE_REF',
     `${JSON.stringify(ref)} is not in this page, or no longer.`,

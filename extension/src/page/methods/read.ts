@@ -1,3 +1,3 @@
-export const readMethods = {
-  title: (_params: null): string => document.title,
-};
+import { frameElements, frameIdentity } from '../dom/frames.ts';
+
+export const readMethods = { frameElements, frameIdentity };

@@ -1,0 +1,79 @@
+import { attribute, countElements, parentNode, queryAll, referencedBy, textContent } from './native.ts';
+import { observeDeep } from './shadow.ts';
+import { queryAllDeep } from './tree.ts';
+
+const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/i;
+const SECRET_WORDS = new RegExp(
+  [
+    String.raw`pass ?(word|wd|code|phrase|wort)|\b(pwd|t?otp|2fa|mfa|cv[vc]2?|csc)\b|\bpin\b(?! ?code)`,
+    'one ?time ?(code|pass)|(verification|security|authentication|authenticator|recovery|backup|sms) ?code',
+    String.raw`\b(card|cc) ?(number|num\b|no\b|code|verification)|credit ?card$`,
+    'kennwort|kartennummer|mot de passe|numéro de carte|contraseña|número de (la )?tarjeta|\\bsenha\\b|wachtwoord',
+    'пароль|номер карты|密码|密碼|验证码|卡号|パスワード|カード番号|비밀번호',
+  ].join('|'),
+  'i',
+);
+const TYPES_THAT_HOLD_SECRETS = new Set(['text', 'tel', 'number', 'hidden']);
+const MAX_LABEL = 60;
+const MAX_SCANNED_AT_START = 5000;
+
+const oncePassword = new WeakSet<Node>();
+/** A page may show a password by putting a new text field in the old one's place. */
+const passwordKeys = new Set<string>();
+
+function keysOf(field: HTMLInputElement): string[] {
+  return [field.id && `#${field.id}`, field.name].filter(Boolean);
+}
+
+function remember(field: Node): void {
+  if (!(field instanceof HTMLInputElement)) return;
+  oncePassword.add(field);
+  for (const key of keysOf(field)) passwordKeys.add(key);
+}
+
+function noteSwitches(records: MutationRecord[]): void {
+  for (const { target, oldValue } of records) if (oldValue?.toLowerCase() === 'password') remember(target);
+}
+
+const switches = new MutationObserver(noteSwitches);
+observeDeep(switches, { attributeFilter: ['type'], attributeOldValue: true });
+const PASSWORDS = 'input[type=password]';
+(countElements() > MAX_SCANNED_AT_START ? [...queryAll(document, PASSWORDS)] : queryAllDeep(PASSWORDS)).forEach(
+  remember,
+);
+
+function isCalledSecret(field: HTMLInputElement): boolean {
+  const labels = [...(field.labels ?? []), ...referencedBy(field, 'aria-labelledby')].map(textContent);
+  const identifiers = [field.name, field.id].map((id) => id.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[\W_]+/g, ' '));
+  return [...identifiers, ...labels, attribute(field, 'aria-label'), field.placeholder].some((words) => {
+    const short = words?.trim() ?? '';
+    return short.length <= MAX_LABEL && SECRET_WORDS.test(short);
+  });
+}
+
+/** One of the four to eight boxes that take a code one character each. */
+function isCodeBox(field: HTMLInputElement): boolean {
+  if (field.maxLength !== 1) return false;
+  let group = parentNode(field);
+  for (let level = 0; level < 3 && (group instanceof Element || group instanceof ShadowRoot); level++) {
+    const boxes = queryAll(group, 'input[maxlength="1"]').length;
+    if (boxes >= 4) return boxes <= 8;
+    group = parentNode(group);
+  }
+  return false;
+}
+
+/** A password, one-time code, card number or card code. Only whether it is filled may leave the page. */
+export function isSecretField(element: Element): boolean {
+  const isInput = element instanceof HTMLInputElement;
+  if (!isInput && !(element instanceof HTMLTextAreaElement)) return false;
+  if (isInput) {
+    noteSwitches(switches.takeRecords());
+    if (element.type === 'password') remember(element);
+    if (oncePassword.has(element)) return true;
+  }
+  if (SECRET_AUTOCOMPLETE.test(attribute(element, 'autocomplete') ?? '')) return true;
+  if (isInput && !TYPES_THAT_HOLD_SECRETS.has(element.type)) return false;
+  if (/disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'))) return true;
+  return isInput && (keysOf(element).some((key) => passwordKeys.has(key)) || isCalledSecret(element) || isCodeBox(element));
+}

@@ -1,0 +1,65 @@
+import { countElements, firstChild, hasAttribute, openShadowRoot, tagOf } from './native.ts';
+
+/** Besides custom elements, only these can have a shadow root (DOM, "valid shadow host name"). */
+const HOST_TAGS = new Set(
+  'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '),
+);
+const MANY_SPANS = 3000;
+
+const seenRoots = new WeakSet<ShadowRoot>();
+const knownRoots = new Set<WeakRef<ShadowRoot>>();
+const rootListeners = new Set<(root: ShadowRoot) => void>();
+let manySpans: boolean | undefined;
+
+/**
+ * Asking Chrome for a closed root costs as much as the rest of reading an element, and highlighted code is mostly
+ * spans. Among thousands of them, those that have content of their own and no id are not asked.
+ */
+function isPlainSpan(element: Element): boolean {
+  if (manySpans === undefined) {
+    manySpans = countElements('span') > MANY_SPANS;
+    queueMicrotask(() => {
+      manySpans = undefined;
+    });
+  }
+  return manySpans && firstChild(element) !== null && !hasAttribute(element, 'id');
+}
+
+function closedShadowRoot(element: Element, tag: string): ShadowRoot | null {
+  if (!(element instanceof HTMLElement) || (tag === 'span' && isPlainSpan(element))) return null;
+  return chrome.dom.openOrClosedShadowRoot(element);
+}
+
+/** Open or closed. */
+export function shadowRootOf(element: Element, tag: string = tagOf(element)): ShadowRoot | null {
+  if (!HOST_TAGS.has(tag) && !tag.includes('-')) return null;
+  const root = openShadowRoot(element) ?? closedShadowRoot(element, tag);
+  if (root && !seenRoots.has(root)) {
+    seenRoots.add(root);
+    knownRoots.add(new WeakRef(root));
+    for (const listener of rootListeners) listener(root);
+  }
+  return root;
+}
+
+/** The shadow roots in the page that some read has met. Costs no walk. */
+export function knownShadowRoots(): ShadowRoot[] {
+  const roots: ShadowRoot[] = [];
+  for (const known of knownRoots) {
+    const root = known.deref();
+    if (!root) knownRoots.delete(known);
+    else if (root.isConnected) roots.push(root);
+  }
+  return roots;
+}
+
+/** Observes the document and each shadow root that a read has met or meets later. Returns the way to stop. */
+export function observeDeep(observer: MutationObserver, options: MutationObserverInit): () => void {
+  const observe = (root: Node): void => observer.observe(root, { ...options, subtree: true });
+  for (const root of [document, ...knownShadowRoots()]) observe(root);
+  rootListeners.add(observe);
+  return () => {
+    rootListeners.delete(observe);
+    observer.disconnect();
+  };
+}

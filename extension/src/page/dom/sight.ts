@@ -1,0 +1,107 @@
+import { animationsOf, checkVisibility, hasAttribute, rectOf, tagOf } from './native.ts';
+import { parentOf } from './tree.ts';
+
+/**
+ * How much of an element a person gets to see. It follows from the element's style and its parent's sight.
+ * - `blank`: its own text is not drawn, but a descendant's may be (`visibility: hidden`, `font-size: 0`).
+ * - `faded`: transparent until the pointer comes near. Its controls work.
+ * - `transparent`, `clipped`: only form fields count, since pages lay those unseen over a drawing of their own.
+ * - `gone`: nothing under it is drawn.
+ */
+export type Sight = 'shown' | 'blank' | 'faded' | 'transparent' | 'clipped' | 'gone';
+
+const FULLY_VISIBLE: CheckVisibilityOptions = { opacityProperty: true, visibilityProperty: true };
+const FIELD_TAGS = new Set(['input', 'select', 'textarea']);
+const FAR_OFF = -900;
+
+function isOutOfView({ top, left, bottom, right }: DOMRect): boolean {
+  return bottom <= 0 || right <= 0 || top >= innerHeight || left >= innerWidth;
+}
+
+function isMovedAway(element: Element, style: CSSStyleDeclaration, position: string): boolean {
+  const rect = rectOf(element);
+  if (position === 'fixed') return rect.width > 0 && rect.height > 0 && isOutOfView(rect) && innerWidth > 0;
+  if (rect.right > 0 && rect.bottom > 0) return false;
+  // Being scrolled out of view is not being moved away.
+  return Number.parseFloat(style.left) < FAR_OFF || Number.parseFloat(style.top) < FAR_OFF;
+}
+
+function isClipped(element: Element, tag: string, style: CSSStyleDeclaration, position: string): boolean {
+  if (position === 'absolute' || position === 'fixed') {
+    if (/^rect\(([01]px,? ?){4}\)$/.test(style.clip) || /^inset\((50|100)%\)$/.test(style.clipPath)) return true;
+    if (isMovedAway(element, style, position)) return true;
+  }
+  // The overflow of these two belongs to the viewport.
+  if (style.overflow === 'visible' || tag === 'html' || tag === 'body') return false;
+  const { width, height } = rectOf(element);
+  return (height <= 1 && style.overflowY !== 'visible') || (width <= 1 && style.overflowX !== 'visible');
+}
+
+function sightWhenTransparent(element: Element, style: CSSStyleDeclaration): Sight {
+  // A tab in the background never draws the frames that would end a fade-in.
+  if (animationsOf(element).some((animation) => animation.playState === 'running' && endsOpaque(animation))) {
+    return 'shown';
+  }
+  const fades = /opacity|all/.test(style.transitionProperty) && /[1-9]/.test(style.transitionDuration);
+  if (!fades || style.pointerEvents === 'none') return 'transparent';
+  // Sections that fade in as they are scrolled to.
+  return style.position === 'static' && rectOf(element).top >= innerHeight ? 'shown' : 'faded';
+}
+
+function endsOpaque({ effect }: Animation): boolean {
+  return effect instanceof KeyframeEffect && Number(effect.getKeyframes().at(-1)?.opacity) > 0;
+}
+
+/** `display` is that of `style`, which the caller has already paid for. */
+export function sightOf(
+  element: Element,
+  tag: string,
+  style: CSSStyleDeclaration,
+  display: string,
+  parent: Sight,
+): Sight {
+  if (display === 'none' || parent === 'gone') return 'gone';
+  let sight: Sight = parent === 'blank' ? 'shown' : parent;
+  if (!checkVisibility(element, FULLY_VISIBLE)) {
+    if (display !== 'contents' && !checkVisibility(element)) return 'gone';
+    if (sight === 'shown' && style.opacity === '0') sight = sightWhenTransparent(element, style);
+    if (style.visibility !== 'visible') return sight === 'shown' ? 'blank' : 'gone';
+  }
+  if (display !== 'inline' && display !== 'contents') {
+    const { position } = style;
+    if (sight === 'clipped' && position === 'fixed') sight = 'shown';
+    if (sight !== 'transparent' && isClipped(element, tag, style, position)) return 'clipped';
+  }
+  const maySetFont = parent === 'blank' || hasAttribute(element, 'style');
+  return sight === 'shown' && maySetFont && style.fontSize === '0px' && tag !== 'img' ? 'blank' : sight;
+}
+
+/** The sight of an element met outside a walk. */
+export function sightAt(element: Element | null): Sight {
+  const path: Element[] = [];
+  for (let step = element; step; step = parentOf(step)) path.push(step);
+  return path.reduceRight<Sight>((parent, step) => {
+    if (parent === 'gone') return parent;
+    const style = getComputedStyle(step);
+    return sightOf(step, tagOf(step), style, style.display, parent);
+  }, 'shown');
+}
+
+/** Whether a control with this sight can be used. `parent` is its parent's sight. */
+export function isUsable(element: Element, tag: string, sight: Sight, parent: Sight): boolean {
+  if (sight === 'shown' || sight === 'faded') return true;
+  if (sight === 'blank') return checkVisibility(element, FULLY_VISIBLE);
+  if (sight === 'gone' || !FIELD_TAGS.has(tag)) return false;
+  if (parent === 'shown') return true;
+  // Editors keep their field in a wrapper of no size. A closed menu or panel has a width.
+  const wrapper = parentOf(element);
+  return parent === 'clipped' && wrapper !== null && rectOf(wrapper).width <= 4 && sightAt(parentOf(wrapper)) === 'shown';
+}
+
+/** Whether a person can see or use the element, scrolling if need be. The outline goes by the same rule. */
+export function isPerceivable(element: Element): boolean {
+  const parent = sightAt(parentOf(element));
+  const style = getComputedStyle(element);
+  const tag = tagOf(element);
+  return isUsable(element, tag, sightOf(element, tag, style, style.display, parent), parent);
+}

@@ -1,0 +1,19 @@
+/** Control characters, the glyphs of icon fonts, and invisible characters that could carry or reorder a message. */
+const UNREADABLE = /[\p{Cc}\p{Co}\u00ad\u200b\u202a-\u202e\u2066-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
+const NOT_PLAIN = /[^ -~]| {2}/;
+
+/** One line, with single spaces. */
+export function flatten(text: string): string {
+  if (!NOT_PLAIN.test(text)) return text.trim();
+  return text.replace(/\s+/g, ' ').replace(UNREADABLE, '').replace(/ {2,}/g, ' ').trim();
+}
+
+/** Keeps line breaks and indentation. */
+export function tidy(text: string): string {
+  return text.replace(UNREADABLE, (character) => (character === '\n' || character === '\t' ? character : ''));
+}
+
+/** The node's text, without copying more of a huge one than `limit`. */
+export function textOf(node: CharacterData, limit: number): string {
+  return node.substringData(0, limit);
+}
