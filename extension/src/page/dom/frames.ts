@@ -84,7 +84,8 @@ function placeOf(element: Element): Pick<FrameElement, 'box' | 'scale' | 'distor
   const edge = (side: string): number =>
     Number.parseFloat(style.getPropertyValue(`border-${side}-width`)) +
     Number.parseFloat(style.getPropertyValue(`padding-${side}`));
-  const ratio = (drawn: number, laidOut: number): number => (Math.abs(drawn - laidOut) < 1 ? 1 : drawn / (laidOut || 1));
+  const ratio = (drawn: number, laidOut: number): number =>
+    Math.abs(drawn - laidOut) < 1 ? 1 : drawn / (laidOut || 1);
   const scale =
     element instanceof HTMLElement
       ? { x: ratio(rect.width, element.offsetWidth), y: ratio(rect.height, element.offsetHeight) }

@@ -1,7 +1,16 @@
 // Accessible Name and Description Computation 1.2, as Chromium applies it. dom-accessibility-api does not fit: it
 // reads a password field that a label holds or names, does not enter shadow roots, and has no bound.
 
-import { attribute, checkVisibility, firstChild, isText, nextSibling, queryAll, referencedBy, tagOf } from './native.ts';
+import {
+  attribute,
+  checkVisibility,
+  firstChild,
+  isText,
+  nextSibling,
+  queryAll,
+  referencedBy,
+  tagOf,
+} from './native.ts';
 import { CONTROL_ROLES, NAMED_BY_CONTENT, roleOf } from './role.ts';
 import { isSecretField } from './secrets.ts';
 import { shadowRootOf } from './shadow.ts';
@@ -155,7 +164,12 @@ class Content implements Visitor {
 function fromElements(owner: Element, sources: Element[]): string | undefined {
   // A text area's children are its first value.
   const readable = sources.filter((source) => source !== owner || !isSecretField(owner));
-  return readable.map((source) => new Content(owner, source, true).read()).join(' ').trim() || undefined;
+  return (
+    readable
+      .map((source) => new Content(owner, source, true).read())
+      .join(' ')
+      .trim() || undefined
+  );
 }
 
 function fromLabelledBy(element: Element): string | undefined {

@@ -44,7 +44,9 @@ const PASSWORDS = 'input[type=password]';
 
 function isCalledSecret(field: HTMLInputElement): boolean {
   const labels = [...(field.labels ?? []), ...referencedBy(field, 'aria-labelledby')].map(textContent);
-  const identifiers = [field.name, field.id].map((id) => id.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[\W_]+/g, ' '));
+  const identifiers = [field.name, field.id].map((id) =>
+    id.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[\W_]+/g, ' '),
+  );
   return [...identifiers, ...labels, attribute(field, 'aria-label'), field.placeholder].some((words) => {
     const short = words?.trim() ?? '';
     return short.length <= MAX_LABEL && SECRET_WORDS.test(short);
@@ -75,5 +77,7 @@ export function isSecretField(element: Element): boolean {
   if (SECRET_AUTOCOMPLETE.test(attribute(element, 'autocomplete') ?? '')) return true;
   if (isInput && !TYPES_THAT_HOLD_SECRETS.has(element.type)) return false;
   if (/disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'))) return true;
-  return isInput && (keysOf(element).some((key) => passwordKeys.has(key)) || isCalledSecret(element) || isCodeBox(element));
+  return (
+    isInput && (keysOf(element).some((key) => passwordKeys.has(key)) || isCalledSecret(element) || isCodeBox(element))
+  );
 }

@@ -95,7 +95,9 @@ export function isUsable(element: Element, tag: string, sight: Sight, parent: Si
   if (parent === 'shown') return true;
   // Editors keep their field in a wrapper of no size. A closed menu or panel has a width.
   const wrapper = parentOf(element);
-  return parent === 'clipped' && wrapper !== null && rectOf(wrapper).width <= 4 && sightAt(parentOf(wrapper)) === 'shown';
+  return (
+    parent === 'clipped' && wrapper !== null && rectOf(wrapper).width <= 4 && sightAt(parentOf(wrapper)) === 'shown'
+  );
 }
 
 /** Whether a person can see or use the element, scrolling if need be. The outline goes by the same rule. */

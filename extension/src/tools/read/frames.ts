@@ -51,7 +51,12 @@ function holds(element: FrameElement, { index, siblings, greetings }: FrameIdent
 const awaitsGreeting = ({ identity }: Known): boolean => identity.index < 0 && identity.greetings.length === 0;
 
 /** Pairs the frame elements of one document (those that `refs` name, or all) with the documents in them. */
-export async function childFrames(tab: TabHandle, parent: Page, frames: Frame[], refs?: string[]): Promise<ChildFrame[]> {
+export async function childFrames(
+  tab: TabHandle,
+  parent: Page,
+  frames: Frame[],
+  refs?: string[],
+): Promise<ChildFrame[]> {
   const readable = frames.filter((frame) => frame.parentId === parent.frameId && frame.url !== undefined);
   const first = await allThatAnswer(readable.map(async ({ id }) => identify(await tab.page(id), false)));
   const elements = await parent.ask('frameElements', { greet: first.some(awaitsGreeting), refs });
