@@ -19,9 +19,10 @@ export class Agents {
     this.onChange();
   }
 
-  async authenticate(secret: string): Promise<Token | undefined> {
+  /** With no secret, the default agent: for callers on the user-only socket, who could read its token anyway. */
+  async authenticate(secret: string | undefined): Promise<Token | undefined> {
     await this.refresh();
-    return findBySecret(this.current, secret);
+    return secret === undefined ? this.defaultToken : findBySecret(this.current, secret);
   }
 
   isCurrent({ secret }: Token): boolean {
@@ -32,7 +33,11 @@ export class Agents {
   describe(): Required<AgentsParams> {
     return {
       agents: this.current.map(({ id, name }) => ({ id, name })),
-      token: this.current.find(({ name }) => name === DEFAULT_AGENT)?.secret ?? '',
+      token: this.defaultToken?.secret ?? '',
     };
+  }
+
+  private get defaultToken(): Token | undefined {
+    return this.current.find(({ name }) => name === DEFAULT_AGENT);
   }
 }

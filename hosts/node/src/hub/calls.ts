@@ -1,8 +1,9 @@
 import { setMaxListeners } from 'node:events';
-import { errorResult, ToolError } from '../../../../protocol/errors.ts';
+import { ToolError } from '../../../../protocol/errors.ts';
 import type { CallResult } from '../../../../protocol/generated/types.ts';
 import type { Token } from '../state/tokens.ts';
 import type { Agents } from './agents.ts';
+import { toResult } from './instance.ts';
 import { MAX_CALLS, MAX_CALLS_PER_AGENT, MAX_CONVERSATION_LENGTH } from './limits.ts';
 import type { Router } from './router.ts';
 
@@ -40,7 +41,7 @@ export class Calls {
       setMaxListeners(0, controller.signal);
       const conversation = call.conversation?.slice(0, MAX_CONVERSATION_LENGTH);
       const agent = { id: token.id, name: token.name, conversation };
-      const result = await this.router.route({ ...call, agent, signal: controller.signal });
+      const result = await this.router.route({ ...call, agent, signal: controller.signal }).catch(toResult);
       await this.agents.refresh();
       if (this.agents.isCurrent(token)) return result;
       throw new ToolError(
@@ -50,7 +51,7 @@ export class Calls {
         'unknown',
       );
     } catch (error) {
-      return errorResult(ToolError.from(error));
+      return toResult(error);
     } finally {
       this.live.delete(call);
       if (this.live.size === 0) for (const listener of this.idleListeners.splice(0)) listener();

@@ -42,6 +42,7 @@ export class Conversations {
   }
 
   save(): void {
-    if (this.unsaved) this.unsaved = !this.notices.attempt(this.file.path, () => this.file.write([...this.tabs]));
+    const write = (): void => this.file.write([...this.tabs], { fsync: false });
+    if (this.unsaved) this.unsaved = !this.notices.attempt(this.file.path, write);
   }
 }

@@ -1,6 +1,5 @@
-import { errorResult, ToolError } from '../../../../protocol/errors.ts';
 import type { CallResult, Content } from '../../../../protocol/generated/types.ts';
-import type { Instance, OutgoingCall } from './instance.ts';
+import { type Instance, type OutgoingCall, toResult } from './instance.ts';
 
 /** A reply that takes longer than this is checked with a ping. */
 const SLOW_MS = 250;
@@ -34,8 +33,7 @@ export const didNotAnswer = (instance: Instance): string => `Browser ${instance.
 
 /** The route `all`: joins the contents, and reads none of them. */
 export async function callAll(instances: Instance[], call: OutgoingCall): Promise<CallResult> {
-  const callOne = (instance: Instance): Promise<CallResult> =>
-    instance.call(call).catch((error) => errorResult(ToolError.from(error)));
+  const callOne = (instance: Instance): Promise<CallResult> => instance.call(call).catch(toResult);
   // With one browser there is no other to delay, so it gets the whole deadline.
   const [only] = instances;
   const answers =

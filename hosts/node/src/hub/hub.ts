@@ -136,7 +136,7 @@ export class Hub {
     const cancel = (): void => controller.abort();
     socket.setMaxListeners(0).on('close', cancel);
     try {
-      const token = await this.agents.authenticate(call.token ?? this.agents.describe().token);
+      const token = await this.agents.authenticate(call.token);
       if (!token) throw new Problem('The token is wrong or was revoked.', 'Run `tabduct token list`.');
       return await this.calls.run({ ...call, token, controller, progress: () => {} });
     } finally {

@@ -1,4 +1,4 @@
-import { ToolError } from '../../../../protocol/errors.ts';
+import { errorResult, ToolError } from '../../../../protocol/errors.ts';
 import type { CallParams, CallResult, HelloParams } from '../../../../protocol/generated/types.ts';
 import { WireCode, WireError } from '../../../../protocol/wire/errors.ts';
 import { methods } from '../../../../protocol/wire/methods.ts';
@@ -14,6 +14,8 @@ export interface OutgoingCall {
   signal: AbortSignal;
   progress(message: string): void;
 }
+
+export const toResult = (error: unknown): CallResult => errorResult(ToolError.from(error));
 
 /** One connected browser profile. */
 export class Instance {

@@ -38,9 +38,13 @@ export class StateFile<T> {
     return undefined;
   }
 
-  write(data: T): void {
+  /** `fsync: false` is for a file that is written often and is no loss after a power cut. */
+  write(data: T, { fsync = true } = {}): void {
     ensureHome(dirname(this.path));
-    writeFileAtomic.sync(this.path, `${JSON.stringify({ version: this.version, data }, null, 2)}\n`, { mode: 0o600 });
+    writeFileAtomic.sync(this.path, `${JSON.stringify({ version: this.version, data }, null, 2)}\n`, {
+      mode: 0o600,
+      fsync,
+    });
   }
 }
 

@@ -8,6 +8,13 @@ import { streamPeer } from '../../../../protocol/wire/stream.ts';
 export const text = (value, more = {}) => ({ content: [{ type: 'text', text: value }], ...more });
 export const never = () => new Promise(() => {});
 
+/** A promise that the test resolves itself, with `release`. */
+export function held() {
+  const controls = {};
+  const promise = new Promise((release) => Object.assign(controls, { release }));
+  return Object.assign(promise, controls);
+}
+
 /** Plays the extension. By default it answers a call with its own id, the tool and the tab, and records what it got. */
 export class FakeBrowser {
   calls = [];
