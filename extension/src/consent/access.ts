@@ -1,6 +1,7 @@
 import { judgeSite } from './filter.ts';
 import { type Level, lowerOf } from './levels.ts';
 import { BLANK, isSameSite, originOf } from './origins.ts';
+import { removeExpired } from './shares.ts';
 import type { ChromeTabId, Consent, Share } from './state.ts';
 
 export interface TabAt {
@@ -13,15 +14,6 @@ export type Access =
   | { state: 'hidden' }
   /** paused: the tab is away from its shared site. held: the user has taken over. */
   | { state: 'open' | 'paused' | 'held'; share: Share; level: Level };
-
-export function expiresAt(consent: Consent, share: Share): number | undefined {
-  const minutes = consent.settings.expiryMinutes;
-  return minutes > 0 ? Math.max(share.since, consent.expirySetAt) + minutes * 60_000 : undefined;
-}
-
-export function isLive(consent: Consent, share: Share, now: number): boolean {
-  return now < (expiresAt(consent, share) ?? Number.POSITIVE_INFINITY);
-}
 
 export function isOfTab(share: Share, tab: ChromeTabId): boolean {
   return share.scope === 'tab' && share.tab === tab;
@@ -38,8 +30,8 @@ export function levelOn(consent: Consent, share: Pick<Share, 'level'>, url: stri
   return judgeSite(filter, url) === 'ask' ? lowerOf(level, 'ask') : level;
 }
 
-function sharesWith(consent: Consent, agent: string, now: number): Share[] {
-  return consent.shares.filter((share) => (share.agents?.includes(agent) ?? true) && isLive(consent, share, now));
+function sharesWith(consent: Consent, agent: string): Share[] {
+  return consent.shares.filter((share) => share.agents?.includes(agent) ?? true);
 }
 
 /** Of several shares, the one that reaches an address: the newest that names its site, else the newest blanket one. */
@@ -53,12 +45,13 @@ function shareFor(consent: Consent, shares: Share[], url: string): Share | undef
 }
 
 /** The one rule for whether an agent can see a tab, and at what level. */
-export function accessTo(consent: Consent, agent: string, tab: TabAt, now: number): Access {
+export function accessTo(stored: Consent, agent: string, tab: TabAt, now: number): Access {
+  const consent = removeExpired(stored, now);
   const owner = ownerOf(consent, tab.id);
   if (owner !== undefined && (owner !== agent || !consent.settings.shareAgentTabs)) return { state: 'hidden' };
   // An extension's page can hold consent, ours included, or a password vault.
   const isExtensionPage = originOf(tab.url).startsWith('chrome-extension:');
-  const shares = sharesWith(consent, agent, now).filter(
+  const shares = sharesWith(consent, agent).filter(
     (share) => isOfTab(share, tab.id) || (share.scope === 'everything' && !consent.excluded.includes(tab.id)),
   );
   const reaching = isExtensionPage ? undefined : shareFor(consent, shares, tab.url);
@@ -94,7 +87,7 @@ export function entryTo(consent: Consent, agent: string, url: string, now: numbe
   if (readOnly) return { entry: 'read_only' };
   const isOwnTab = tab === undefined || ownerOf(consent, tab) === agent;
   // Opening a page is a change, so a share at the level read allows none.
-  const shares = sharesWith(consent, agent, now).filter(
+  const shares = sharesWith(removeExpired(consent, now), agent).filter(
     (share) => (isOwnTab || share.scope !== 'site') && levelOn(consent, share, url) !== 'read',
   );
   const ofTab = tab === undefined ? [] : shares.filter((share) => isOfTab(share, tab));

@@ -1,4 +1,4 @@
-import { accessTo, entryTo, isOfTab, type TabAt } from './access.ts';
+import { accessTo, entryTo, isOfTab, ownerOf, type TabAt } from './access.ts';
 import { judgeSite } from './filter.ts';
 import { originOf } from './origins.ts';
 import { addShare, type ShareTarget, unshare, updateShares, without } from './shares.ts';
@@ -62,7 +62,7 @@ function own(consent: Consent, agent: string, tab: ChromeTabId): Consent {
 }
 
 function enter(consent: Consent, agent: string, tab: TabAt, now: number): Consent {
-  const isOwn = consent.owned.some((entry) => entry.tab === tab.id && entry.agent === agent);
+  const isOwn = ownerOf(consent, tab.id) === agent && !consent.excluded.includes(tab.id);
   const access = accessTo(consent, agent, tab, now);
   if (access.state === 'open' || (access.state === 'hidden' && !isOwn)) return consent;
   const entry = entryTo(consent, agent, tab.url, now, tab.id);

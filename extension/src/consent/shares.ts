@@ -1,4 +1,3 @@
-import { isLive } from './access.ts';
 import type { ChromeTabId, Consent, Scope, Share, ShareOptions } from './state.ts';
 
 /** A tab with all its shares, Share Everything, or one share by its id. */
@@ -30,11 +29,20 @@ export function addShare(consent: Consent, share: Scope & Partial<Omit<Share, 'i
 
 export function removeShares(consent: Consent, chosen: (share: Share) => boolean): Consent {
   const ids = withDescendants(consent, chosen);
-  return ids.size === 0 ? consent : { ...consent, shares: consent.shares.filter((share) => !ids.has(share.id)) };
+  if (ids.size === 0) return consent;
+  // A tab whose share ends must not fall back on Share Everything, which may allow more.
+  const tabs = consent.shares.flatMap((share) => (share.scope === 'tab' && ids.has(share.id) ? share.tab : []));
+  const excluded = [...new Set([...consent.excluded, ...tabs])];
+  return { ...consent, excluded, shares: consent.shares.filter((share) => !ids.has(share.id)) };
+}
+
+export function expiresAt(consent: Consent, share: Share): number | undefined {
+  const minutes = consent.settings.expiryMinutes;
+  return minutes > 0 ? Math.max(share.since, consent.expirySetAt) + minutes * 60_000 : undefined;
 }
 
 export function removeExpired(consent: Consent, now: number): Consent {
-  return removeShares(consent, (share) => !isLive(consent, share, now));
+  return removeShares(consent, (share) => now >= (expiresAt(consent, share) ?? Number.POSITIVE_INFINITY));
 }
 
 export function unshare(consent: Consent, target: ShareTarget): Consent {

@@ -42,8 +42,10 @@ export function applyUserChange(consent: Consent, change: UserChange, now: numbe
   switch (change.type) {
     case 'share_tab': {
       const { tab, url, options } = change;
+      const rest = removeShares(consent, (share) => isOfTab(share, tab));
       const freed = {
-        ...removeShares(consent, (share) => isOfTab(share, tab)),
+        ...rest,
+        excluded: consent.excluded.includes(tab) ? rest.excluded : without(rest.excluded, tab),
         owned: consent.owned.filter((entry) => entry.tab !== tab),
         devtoolsCancelled: without(consent.devtoolsCancelled, tab),
       };

@@ -9,7 +9,7 @@ import type { WorkerState } from '../state/state.ts';
 import { askUser } from './ask-user.ts';
 import type { Job } from './job.ts';
 import { tabNotFound } from './refusals.ts';
-import { isNewSite, isRememberable, parseOpenable, rememberIfAsked } from './sites.ts';
+import { isAtLevelAsk, isNewSite, isRememberable, parseOpenable, rememberIfAsked } from './sites.ts';
 import { infoOf } from './tab-handle.ts';
 
 const LOAD_TIMEOUT_MS = 15_000;
@@ -66,15 +66,15 @@ export class BrowserAccess implements BrowserHandle {
   async open(address: string, active: boolean): Promise<{ tabId?: string; inFront: boolean }> {
     const { state, job } = this;
     const url = parseOpenable(address);
-    const isAsked = isNewSite(state, job.agent, url);
-    if (isAsked) {
-      const question = { kind: 'sites' as const, urls: [url], rememberable: isRememberable(state, [url]) };
+    const isNew = isNewSite(state, job.agent, url);
+    if (isNew || isAtLevelAsk(state, job.agent, url)) {
+      const question = { kind: 'sites' as const, urls: [url], rememberable: isNew && isRememberable(state, [url]) };
       await askUser(state, job, question, (decision) => rememberIfAsked(state, job.agent, [url], decision));
       // The filter or Read-only may have changed while the card waited.
       isNewSite(state, job.agent, url);
     }
     job.isStepOpen = true;
-    const tab = await this.createOwnTab(url, isAsked);
+    const tab = await this.createOwnTab(url, isNew);
     await chrome.tabs.update(tab.id, { url });
     const inFront = active && !state.consent.current.settings.silent;
     if (inFront) await bringToFront(tab);

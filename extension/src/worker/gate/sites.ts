@@ -1,6 +1,6 @@
 import { ToolError } from '../../../../protocol/errors.ts';
 import type { Agent } from '../../../../protocol/generated/types.ts';
-import { entryTo } from '../../consent/access.ts';
+import { entryTo, levelOn } from '../../consent/access.ts';
 import { judgeSite } from '../../consent/filter.ts';
 import { BLANK, originOf } from '../../consent/origins.ts';
 import type { Decision } from '../state/card-desk.ts';
@@ -25,6 +25,12 @@ export function isNewSite(state: WorkerState, agent: Agent, url: string, tab?: n
   if (entry === 'blocked') throw siteBlocked();
   if (entry === 'read_only') throw readOnly();
   return entry === 'ask';
+}
+
+/** Opening a tab is a change, so it is approved when the share that allows it has the level ask. */
+export function isAtLevelAsk({ consent: { current } }: WorkerState, agent: Agent, url: string): boolean {
+  const entry = entryTo(current, agent.id, url, Date.now());
+  return entry.entry === 'allowed' && entry.source !== undefined && levelOn(current, entry.source, url) === 'ask';
 }
 
 export function isRememberable(state: WorkerState, urls: string[]): boolean {

@@ -1,7 +1,7 @@
 import { stored } from '../../browser/storage.ts';
-import { type Access, accessTo, expiresAt, type TabAt } from '../../consent/access.ts';
+import { type Access, accessTo, type TabAt } from '../../consent/access.ts';
 import { applyOtherChange, type OtherChange } from '../../consent/other-changes.ts';
-import { removeExpired } from '../../consent/shares.ts';
+import { expiresAt, removeExpired } from '../../consent/shares.ts';
 import { type Consent, EMPTY_RUN, INITIAL_CONSENT } from '../../consent/state.ts';
 import { applyUserChange, type UserChange } from '../../consent/user-changes.ts';
 

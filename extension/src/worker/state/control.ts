@@ -1,7 +1,7 @@
 import { getTab } from '../../browser/tabs.ts';
-import { accessTo, expiresAt, levelOn } from '../../consent/access.ts';
+import { accessTo, levelOn } from '../../consent/access.ts';
 import { BLANK, isSameSite, siteOf } from '../../consent/origins.ts';
-import type { ShareTarget } from '../../consent/shares.ts';
+import { expiresAt, type ShareTarget } from '../../consent/shares.ts';
 import type { Share } from '../../consent/state.ts';
 import type { Control, SharesSummary } from '../link/contract.ts';
 import { agentNames } from './audit-trail.ts';

@@ -1,0 +1,230 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import fc from 'fast-check';
+import { accessTo, entryTo, levelOn } from './access.ts';
+import { LEVELS } from './levels.ts';
+import { applyOtherChange } from './other-changes.ts';
+import { removeExpired } from './shares.ts';
+import { INITIAL_CONSENT } from './state.ts';
+import { applyUserChange } from './user-changes.ts';
+
+const RUNS = { seed: 20270102, numRuns: 600 };
+const AGENTS = ['ann', 'bot'];
+const URLS = ['https://a.test/', 'https://b.test/x', 'https://irs.gov/', 'about:blank'];
+const USER_TABS = [1, 2, 3];
+
+const agent = fc.constantFrom(...AGENTS);
+const url = fc.constantFrom(...URLS);
+const level = fc.constantFrom(...LEVELS);
+/** An index into the tabs that are open at that moment. */
+const slot = fc.nat(5);
+const options = fc.record({ level, agents: fc.subarray(AGENTS, { minLength: 1 }) }, { requiredKeys: [] });
+const event = (type, fields = {}) => fc.record({ type: fc.constant(type), ...fields });
+
+const grants = [
+  event('share_tab', { slot, options }),
+  event('share_everything', { options }),
+  event('share_site', { agent, url, slot: fc.option(slot, { nil: undefined }) }),
+  event('confirm_site', { slot }),
+  event('update_share', { slot, options }),
+  event('remember_site', { agent, url }),
+];
+const settings = event('settings', {
+  settings: fc.record(
+    {
+      lock: fc.boolean(),
+      readOnly: fc.boolean(),
+      defaultLevel: level,
+      shareAgentTabs: fc.boolean(),
+      expiryMinutes: fc.constantFrom(0, 5, 600),
+      filter: fc.record({
+        mode: fc.constantFrom('block', 'block', 'allow'),
+        block: fc.subarray(['b.test']),
+        allow: fc.subarray(['a.test', 'irs.gov']),
+        categories: fc.record({ government: fc.constantFrom('allow', 'ask', 'block') }),
+      }),
+    },
+    { requiredKeys: [] },
+  ),
+});
+const preset = event('preset', { preset: fc.constantFrom('full_access', 'safe_defaults') });
+const hostMessages = [
+  event('host_unshare', { slot: fc.option(slot, { nil: undefined }) }),
+  event('host_wake', { slot, wake: fc.boolean() }),
+  event('host_silent', { silent: fc.boolean() }),
+];
+const revokeAll = event('host_revoke_all');
+const agentActs = [
+  event('open', { agent, url }),
+  event('enter', { agent, url, slot }),
+  event('popup', { agent, url, slot }),
+];
+const passing = event('wait', { minutes: fc.constantFrom(1, 4, 700) });
+const browserEvents = [event('navigate', { slot, url }), event('close', { slot }), event('discard', { slot }), passing];
+const history = (...events) => fc.array(fc.oneof(...events), { maxLength: 25, size: 'max' });
+const anyHistory = history(...grants, ...grants, settings, preset, ...hostMessages, ...agentActs, ...browserEvents);
+
+/** A browser, with the calls that the worker makes for each event. A tab's `key` outlives a discard. */
+class World {
+  consent = INITIAL_CONSENT;
+  now = 1_000_000;
+  tabs = USER_TABS.map((id) => ({ id, key: id, url: URLS[id - 1] }));
+  nextId = 10;
+
+  user(change) {
+    this.consent = applyUserChange(removeExpired(this.consent, this.now), change, this.now);
+  }
+
+  other(change) {
+    this.consent = applyOtherChange(this.consent, change, this.now);
+  }
+
+  addTab(address) {
+    const tab = { id: this.nextId, key: this.nextId++, url: address };
+    this.tabs.push(tab);
+    return tab;
+  }
+
+  apply(e) {
+    const tab = e.slot === undefined ? undefined : this.tabs[e.slot % this.tabs.length];
+    const target = tab ? { tab: tab.id } : 'everything';
+    const handlers = {
+      share_tab: () => this.user({ ...e, tab: tab.id, url: tab.url }),
+      confirm_site: () => this.user({ ...e, tab: tab.id, url: tab.url }),
+      share_site: () => this.user({ ...e, tab: tab?.id }),
+      update_share: () => this.user({ ...e, target }),
+      remember_site: () => this.user({ ...e, site: { agent: e.agent, origin: new URL(e.url).origin } }),
+      host_unshare: () => this.other({ type: 'unshare', target }),
+      host_revoke_all: () => this.other({ type: 'revoke_all' }),
+      host_wake: () => this.other({ type: 'set_wake', target, wake: e.wake }),
+      host_silent: () => this.other({ type: 'set_silent', silent: e.silent }),
+      open: () => {
+        if (entryTo(this.consent, e.agent, e.url, this.now).entry !== 'allowed') return;
+        const { id } = this.addTab(e.url);
+        this.other({ type: 'agent_opened', agent: e.agent, tab: id });
+        this.other({ type: 'agent_entered', agent: e.agent, tab: id, url: e.url });
+      },
+      enter: () => this.other({ type: 'agent_entered', agent: e.agent, tab: tab.id, url: e.url }),
+      popup: () => this.other({ type: 'popup_opened', agent: e.agent, tab: this.addTab(e.url).id, opener: { ...tab } }),
+      navigate: () => this.other({ type: 'tab_navigated', tab: Object.assign(tab, { url: e.url }) }),
+      close: () => {
+        if (this.tabs.length === 1) return;
+        this.tabs = this.tabs.filter((each) => each !== tab);
+        this.other({ type: 'tab_closed', tab: tab.id });
+      },
+      discard: () => {
+        this.other({ type: 'tab_replaced', from: tab.id, to: this.nextId });
+        tab.id = this.nextId++;
+      },
+      wait: () => {
+        this.now += e.minutes * 60_000;
+      },
+    };
+    (handlers[e.type] ?? (() => this.user(e)))();
+    return this;
+  }
+
+  play(events) {
+    for (const each of events) this.apply(each);
+    return this;
+  }
+
+  /** 0 for no access, else the level's rank from 1. */
+  rank(who, tab, address) {
+    const access = accessTo(this.consent, who, { id: tab.id, url: address }, this.now);
+    return access.state === 'open' ? LEVELS.indexOf(access.level) + 1 : 0;
+  }
+
+  /** The best that any one share, or a remembered site, would let the agent open. */
+  entryRank(who, address) {
+    const alone = [[], ...this.consent.shares.map((share) => [share])];
+    const entries = alone.map((shares) => entryTo({ ...this.consent, shares }, who, address, this.now));
+    const allowed = entries.filter(({ entry }) => entry === 'allowed');
+    return Math.max(0, ...allowed.map(({ source = {} }) => LEVELS.indexOf(levelOn(this.consent, source, address)) + 1));
+  }
+
+  /** What each agent could do in each tab, wherever that tab went. */
+  grants() {
+    const each = (tab) =>
+      AGENTS.flatMap((who) => URLS.map((at) => [`${who} ${tab.key} ${at}`, this.rank(who, tab, at)]));
+    return new Map(this.tabs.flatMap(each));
+  }
+
+  /** The most that each agent can do on each site, in any tab or by opening one. */
+  reach() {
+    const best = (who, at) => Math.max(this.entryRank(who, at), ...this.tabs.map((tab) => this.rank(who, tab, at)));
+    return new Map(AGENTS.flatMap((who) => URLS.slice(0, -1).map((at) => [`${who} ${at}`, best(who, at)])));
+  }
+}
+
+function assertNoneRose(before, after) {
+  for (const [key, rank] of after)
+    assert.ok(rank <= (before.get(key) ?? 0), `${key} rose from ${before.get(key)} to ${rank}`);
+}
+
+test('no host message, and no passing of time, creates or raises a grant', () => {
+  let grantsSeen = 0;
+  const property = fc.property(anyHistory, fc.oneof(...hostMessages, revokeAll, passing), (events, message) => {
+    const world = new World().play(events);
+    const before = world.grants();
+    grantsSeen += [...before.values()].filter(Boolean).length;
+    assertNoneRose(before, world.apply(message).grants());
+  });
+  fc.assert(property, RUNS);
+  assert.ok(grantsSeen > RUNS.numRuns, 'the histories hold grants that could rise');
+});
+
+test('under the lock, nothing that an agent does reaches a new site or a higher level', () => {
+  const property = fc.property(anyHistory, history(...agentActs, ...browserEvents), (events, acts) => {
+    const world = new World().play([...events, { type: 'settings', settings: { lock: true } }]);
+    const before = world.reach();
+    assertNoneRose(before, world.play(acts).reach());
+  });
+  fc.assert(property, RUNS);
+});
+
+const anythingButAGrant = history(settings, preset, ...hostMessages, ...agentActs, ...browserEvents);
+
+test('an unshared tab stays hidden through anything but a new grant', () => {
+  const property = fc.property(anyHistory, slot, anythingButAGrant, (events, index, later) => {
+    const world = new World().play(events);
+    const tab = world.tabs[index % world.tabs.length];
+    world.play([{ type: 'host_unshare', slot: index }, ...later]);
+    if (!world.tabs.includes(tab)) return;
+    for (const who of AGENTS) assert.equal(accessTo(world.consent, who, tab, world.now).state, 'hidden');
+  });
+  fc.assert(property, RUNS);
+});
+
+test('after Revoke all, nothing but a new grant shows or opens anything', () => {
+  const property = fc.property(anyHistory, anythingButAGrant, (events, later) => {
+    const world = new World().play([...events, { type: 'host_revoke_all' }, ...later]);
+    assertNoneRose(new Map(), new Map([...world.grants(), ...world.reach()]));
+  });
+  fc.assert(property, RUNS);
+});
+
+test('an expired share is not revived by a change of settings, nor kept alive by opening tabs', () => {
+  const property = fc.property(anyHistory, history(...agentActs), anythingButAGrant, (events, acts, later) => {
+    const world = new World().play(events.filter(({ type }) => type !== 'remember_site'));
+    world.play([
+      { type: 'settings', settings: { expiryMinutes: 5 } },
+      { type: 'wait', minutes: 4 },
+      ...acts,
+      { type: 'wait', minutes: 1 },
+      ...later,
+    ]);
+    assertNoneRose(new Map(), world.grants());
+  });
+  fc.assert(property, RUNS);
+});
+
+test('the site filter and Read-only override every share', () => {
+  const property = fc.property(anyHistory, (events) => {
+    const filter = { mode: 'block', block: ['b.test'], allow: [], categories: {} };
+    const world = new World().play([...events, { type: 'settings', settings: { filter, readOnly: true } }]);
+    for (const [key, rank] of [...world.grants(), ...world.reach()])
+      assert.ok(rank <= (key.includes('b.test') ? 0 : 1), key);
+  });
+  fc.assert(property, RUNS);
+});
