@@ -40,7 +40,7 @@ async function run([name, ...words]: string[]): Promise<number> {
   const result = await callTool(tool.name, args, { agent, conversation: conversation(process) });
   const code = result.isError ? errorCodeOf(result) : undefined;
   try {
-    print({ ok: !code, code, text: textOf(result), images: saveImages(result, out), tabId: result.tabId }, json);
+    print({ ok: !code, code, text: textOf(result), images: saveImages(result, out) }, json);
   } catch (error) {
     throw new UsageError(`The image could not be saved: ${describeError(error)}.`);
   }

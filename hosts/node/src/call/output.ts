@@ -10,7 +10,6 @@ export interface Output {
   text: string;
   /** The paths of the files that were written. */
   images?: string[];
-  tabId?: string;
 }
 
 /** The first image goes to `out`, and later ones beside it with a number. */

@@ -5,6 +5,7 @@ import { stateHome } from '../state/home.ts';
 import { VERSION } from '../state/version.ts';
 import { addConnectCommands } from './connect-commands.ts';
 import { addDoctorCommand } from './doctor-command.ts';
+import { addHubCommands } from './hub-commands.ts';
 import { addRegisterCommands } from './register-commands.ts';
 
 const program = new Command('tabduct')
@@ -18,6 +19,7 @@ const program = new Command('tabduct')
 addRegisterCommands(program);
 addConnectCommands(program);
 addDoctorCommand(program);
+addHubCommands(program);
 
 // bin/tabduct.js hands these to bundles of their own. They are declared here for the list of commands.
 for (const [name, description] of Object.entries({

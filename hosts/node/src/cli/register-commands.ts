@@ -1,9 +1,13 @@
+import { statSync } from 'node:fs';
 import type { Command } from 'commander';
+import { hubBundle, packageRoot } from '../setup/app.ts';
 import { BROWSERS, sandboxedBrowsers } from '../setup/browsers.ts';
 import { commandName } from '../setup/command-name.ts';
 import { thisMachine } from '../setup/machine.ts';
 import { register, unregister } from '../setup/register.ts';
+import { readRegistration } from '../setup/registration.ts';
 import { stateHome } from '../state/home.ts';
+import { hubStatus, stopHub } from '../state/hub-client.ts';
 
 interface Target {
   browser?: string;
@@ -18,8 +22,9 @@ export function addRegisterCommands(program: Command): void {
 
   withTarget(program.command('register'))
     .description('let your browsers launch Tabduct')
-    .action((target: Target) => {
+    .action(async (target: Target) => {
       const { targets, extension } = register({ ...target, home: stateHome() });
+      await retireOldHub(stateHome());
       for (const name of sandboxedBrowsers(thisMachine())) {
         console.log(`Skipped ${name}: its sandbox keeps it from launching Tabduct.`);
       }
@@ -39,4 +44,12 @@ Next:
       const removed = unregister({ ...target, home: stateHome() });
       console.log(removed.map((place) => `Removed ${place}`).join('\n') || 'Nothing was registered.');
     });
+}
+
+/** A new build of the same version does not replace a running hub by itself, nor does a new port. Shares stay. */
+async function retireOldHub(home: string): Promise<void> {
+  const hub = await hubStatus(home);
+  if (!hub || hub.callsInFlight > 0) return;
+  const { app = packageRoot, port } = readRegistration(home) ?? {};
+  if (hub.port !== port || hub.startedAt < statSync(hubBundle(app)).mtimeMs) await stopHub(home);
 }

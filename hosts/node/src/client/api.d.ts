@@ -14,8 +14,6 @@ export interface ClientOptions {
 export interface Reply {
   text: string;
   images: { data: Uint8Array; mimeType: string }[];
-  /** The tab that the call used. */
-  tabId?: string;
 }
 
 export interface Client {

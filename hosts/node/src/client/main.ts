@@ -22,7 +22,7 @@ export function createClient(options: ClientOptions = {}): Client {
       const images = result.content.flatMap((part) =>
         part.type === 'image' ? [{ data: Buffer.from(part.data, 'base64'), mimeType: part.mimeType }] : [],
       );
-      return { text: textOf(result), images, tabId: result.tabId };
+      return { text: textOf(result), images };
     },
   };
 }

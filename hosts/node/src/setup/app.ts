@@ -15,6 +15,7 @@ export const packageRoot = import.meta.dirname.slice(0, import.meta.dirname.last
 
 export const extensionDir = (app: string): string => join(app, 'extension');
 export const hostBundle = (app: string): string => join(app, 'hosts', 'node', 'dist', 'host.cjs');
+export const hubBundle = (app: string): string => join(app, 'hosts', 'node', 'dist', 'hub.cjs');
 export const cliScript = (app: string): string => join(app, 'hosts', 'node', 'bin', 'tabduct.js');
 
 export function appVersion(app: string): string {

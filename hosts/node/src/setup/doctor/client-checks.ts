@@ -2,7 +2,7 @@ import { chmodSync, existsSync, statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import type { McpClient } from '../../../../../protocol/client-snippets.ts';
 import { isRecord } from '../../../../../protocol/wire/json.ts';
-import { Tokens } from '../../state/tokens.ts';
+import { findBySecret, Tokens } from '../../state/tokens.ts';
 import { ConfigFile, configPath } from '../clients/config-file.ts';
 import type { Table } from '../clients/config-format.ts';
 import { connect, currentEndpoint, hasToken } from '../clients/connect.ts';
@@ -47,7 +47,7 @@ async function httpFault(entry: Table, tokens: Tokens, endpoint: string): Promis
     return `names an address other than the hub's, ${endpoint}.`;
   }
   const secret = bearerOf(entry);
-  if (secret && !tokens.authenticate(secret)) return 'holds a token that has been revoked or replaced.';
+  if (secret && !findBySecret(await tokens.list(), secret)) return 'holds a token that has been revoked or replaced.';
   const hasCredential = ['headers', 'http_headers', 'env_http_headers', 'bearer_token_env_var'].some(
     (key) => entry[key],
   );

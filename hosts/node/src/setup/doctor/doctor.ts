@@ -23,7 +23,7 @@ export interface Report {
 type Probe = () => Finding | undefined | Promise<Finding | undefined>;
 
 export async function runDoctor(setting: Setting & { fix?: boolean }): Promise<Report> {
-  const hub = new HubChecks(setting);
+  const hub = await HubChecks.begin(setting);
   const probes: [string, Probe][] = [
     // bin/tabduct.js has already refused a Node that is too old.
     ['node', () => ok(`${process.version} on ${process.platform} ${process.arch}`)],

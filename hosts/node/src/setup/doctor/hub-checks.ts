@@ -19,16 +19,23 @@ const META = { [VERSION_KEY]: '2026-07-28', 'io.modelcontextprotocol/clientCapab
 /** The links from the hub onwards. Each is checked only when the one before it holds. */
 export class HubChecks {
   private connection?: HubConnection;
-  private startedHere = false;
   private portProblem?: Problem;
   private tokenWorks = false;
 
-  constructor(private readonly setting: Setting) {}
+  private constructor(
+    private readonly setting: Setting,
+    private readonly startedHere: boolean,
+  ) {}
+
+  /** Comes before any check, since trying the launcher starts a hub too. */
+  static async begin(setting: Setting): Promise<HubChecks> {
+    // A hub that does not answer is running, and its own check says the rest.
+    return new HubChecks(setting, !(await hubStatus(setting.home).catch(() => true)));
+  }
 
   async hub(): Promise<Finding> {
     const { home } = this.setting;
     const port = preferredPort(home);
-    this.startedHere = !(await hubStatus(home));
     try {
       this.connection = await ensureHub({ home, port, takeOver: false });
     } catch (error) {
@@ -51,7 +58,7 @@ export class HubChecks {
     if (port === wanted) return ok(`${endpoint} answers`);
     return warn(
       `The hub holds port ${port}, but ${wanted} is set here.`,
-      'Run `tabduct register`, then restart the browser.',
+      'Run `tabduct register`, or unset TABDUCT_PORT.',
     );
   }
 

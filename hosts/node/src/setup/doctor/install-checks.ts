@@ -6,7 +6,7 @@ import { WireError } from '../../../../../protocol/wire/errors.ts';
 import { methods } from '../../../../../protocol/wire/methods.ts';
 import { streamPeer } from '../../../../../protocol/wire/stream.ts';
 import { VERSION } from '../../state/version.ts';
-import { appVersion, extensionDir, hostBundle, packageRoot } from '../app.ts';
+import { appVersion, extensionDir, hostBundle, hubBundle, packageRoot } from '../app.ts';
 import { BROWSERS, type Browser, installedBrowsers, sandboxedBrowsers } from '../browsers.ts';
 import { launcherPath } from '../launcher.ts';
 import { browserSlots, type ManifestSlot, manifestText, profileSlot } from '../manifests.ts';
@@ -28,8 +28,9 @@ export function checkBuild(): Finding {
 }
 
 function missingFile(app: string): string | undefined {
-  const hub = join(hostBundle(app), '..', 'hub.cjs');
-  return [hostBundle(app), hub, join(extensionDir(app), 'dist', 'worker.js')].find((path) => !existsSync(path));
+  return [hostBundle(app), hubBundle(app), join(extensionDir(app), 'dist', 'worker.js')].find(
+    (path) => !existsSync(path),
+  );
 }
 
 export function checkManifests(setting: Setting): Finding {
