@@ -1,6 +1,7 @@
 // Accessible Name and Description Computation 1.2, as Chromium applies it. dom-accessibility-api does not fit: it
 // reads a password field that a label holds or names, does not enter shadow roots, and has no bound.
 
+import { labelsOf } from './labels.ts';
 import {
   attribute,
   checkVisibility,
@@ -176,11 +177,6 @@ function fromLabelledBy(element: Element): string | undefined {
   return fromElements(element, referencedBy(element, 'aria-labelledby'));
 }
 
-export function labelsOf(element: Element): HTMLLabelElement[] {
-  if (element instanceof HTMLFormElement || !('labels' in element) || !(element.labels instanceof NodeList)) return [];
-  return [...element.labels].filter((label) => label instanceof HTMLLabelElement);
-}
-
 function fromContent(element: Element, tag: string): Name {
   const only = firstChild(element);
   if (only && !nextSibling(only) && isText(only) && !shadowRootOf(element, tag)) {
@@ -199,7 +195,7 @@ function uncutName(element: Element, tag: string, role: string): Name {
   const given =
     fromLabelledBy(element) ??
     filled(element, 'aria-label') ??
-    fromElements(element, labelsOf(element)) ??
+    fromElements(element, labelsOf(element, tag)) ??
     textAlternative(element, tag);
   if (given) return { text: flatten(given), complete: false };
   const readsContent = NAMED_BY_CONTENT.has(role) && tag !== 'textarea' && tag !== 'select';

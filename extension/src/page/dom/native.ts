@@ -16,6 +16,7 @@ export const nextSibling = getter(Node.prototype, 'nextSibling');
 export const parentNode = getter(Node.prototype, 'parentNode');
 export const isConnected = getter(Node.prototype, 'isConnected');
 export const textContent = getter(Node.prototype, 'textContent');
+export const baseUri = getter(Node.prototype, 'baseURI');
 export const tagOf = getter(Element.prototype, 'localName');
 export const openShadowRoot = getter(Element.prototype, 'shadowRoot');
 export const clientWidth = getter(Element.prototype, 'clientWidth');
@@ -49,11 +50,11 @@ export function fromDocument<Key extends keyof Document>(key: Key): Document[Key
   return Reflect.get(Document.prototype, key, document);
 }
 
-export type Scope = Document | ShadowRoot | Element;
+export type Scope = Document | DocumentFragment | Element;
 
 /** Stays within one tree. */
 export function queryAll(scope: Scope, selector: string): NodeListOf<Element> {
-  if (scope instanceof ShadowRoot) return scope.querySelectorAll(selector);
+  if (scope instanceof DocumentFragment) return scope.querySelectorAll(selector);
   const prototype: ParentNode = scope instanceof Document ? Document.prototype : elementMethods;
   return prototype.querySelectorAll.call(scope, selector);
 }

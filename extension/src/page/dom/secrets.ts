@@ -1,3 +1,4 @@
+import { labelsOf } from './labels.ts';
 import { attribute, countElements, parentNode, queryAll, referencedBy, textContent } from './native.ts';
 import { observeDeep } from './shadow.ts';
 import { queryAllDeep } from './tree.ts';
@@ -43,7 +44,7 @@ const PASSWORDS = 'input[type=password]';
 );
 
 function isCalledSecret(field: HTMLInputElement): boolean {
-  const labels = [...(field.labels ?? []), ...referencedBy(field, 'aria-labelledby')].map(textContent);
+  const labels = [...labelsOf(field), ...referencedBy(field, 'aria-labelledby')].map(textContent);
   const identifiers = [field.name, field.id].map((id) =>
     id.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[\W_]+/g, ' '),
   );

@@ -1,4 +1,5 @@
 import { countElements, firstChild, hasAttribute, openShadowRoot, tagOf } from './native.ts';
+import { perTask } from './per-task.ts';
 
 /** Besides custom elements, only these can have a shadow root (DOM, "valid shadow host name"). */
 const HOST_TAGS = new Set(
@@ -9,20 +10,18 @@ const MANY_SPANS = 3000;
 const seenRoots = new WeakSet<ShadowRoot>();
 const knownRoots = new Set<WeakRef<ShadowRoot>>();
 const rootListeners = new Set<(root: ShadowRoot) => void>();
-let manySpans: boolean | undefined;
+const hasManySpans = perTask(() => countElements('span') > MANY_SPANS);
+let rootsMet = 0;
+
+/** Only ever grows. */
+export const shadowRootsMet = (): number => rootsMet;
 
 /**
  * Asking Chrome for a closed root costs as much as the rest of reading an element, and highlighted code is mostly
  * spans. Among thousands of them, those that have content of their own and no id are not asked.
  */
 function isPlainSpan(element: Element): boolean {
-  if (manySpans === undefined) {
-    manySpans = countElements('span') > MANY_SPANS;
-    queueMicrotask(() => {
-      manySpans = undefined;
-    });
-  }
-  return manySpans && firstChild(element) !== null && !hasAttribute(element, 'id');
+  return hasManySpans() && firstChild(element) !== null && !hasAttribute(element, 'id');
 }
 
 function closedShadowRoot(element: Element, tag: string): ShadowRoot | null {
@@ -36,6 +35,7 @@ export function shadowRootOf(element: Element, tag: string = tagOf(element)): Sh
   const root = openShadowRoot(element) ?? closedShadowRoot(element, tag);
   if (root && !seenRoots.has(root)) {
     seenRoots.add(root);
+    rootsMet++;
     knownRoots.add(new WeakRef(root));
     for (const listener of rootListeners) listener(root);
   }

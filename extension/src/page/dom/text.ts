@@ -17,3 +17,7 @@ export function tidy(text: string): string {
 export function textOf(node: CharacterData, limit: number): string {
   return node.substringData(0, limit);
 }
+
+export function keepsSpaces(style: CSSStyleDeclaration): boolean {
+  return style.getPropertyValue('white-space-collapse') !== 'collapse';
+}

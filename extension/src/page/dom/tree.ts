@@ -1,3 +1,4 @@
+import { ToolError } from '../../../../protocol/errors.ts';
 import {
   firstChild,
   fromDocument,
@@ -109,8 +110,14 @@ export function shadowRootsIn(scope: Scope = document): ShadowRoot[] {
   return roots;
 }
 
-/** Matches within each tree under `scope`. Throws a SyntaxError for a bad selector. */
+/** Matches within each tree under `scope`: the document's first, then each shadow tree's. */
 export function queryAllDeep(selector: string, scope: Scope = document): Element[] {
+  try {
+    queryAll(new DocumentFragment(), selector);
+  } catch {
+    const message = `selector ${JSON.stringify(selector)} is not valid CSS.`;
+    throw new ToolError('INVALID_ARGUMENT', message, 'Correct it, or use a ref from an outline or from find.');
+  }
   return [scope, ...shadowRootsIn(scope)].flatMap((tree) => [...queryAll(tree, selector)]);
 }
 

@@ -1,3 +1,5 @@
 import { frameElements, frameIdentity } from '../dom/frames.ts';
+import { find } from '../outline/find.ts';
+import { outline } from '../outline/outline.ts';
 
-export const readMethods = { frameElements, frameIdentity };
+export const readMethods = { find, frameElements, frameIdentity, outline };

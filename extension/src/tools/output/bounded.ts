@@ -4,9 +4,10 @@ import { ToolError } from '../../../../protocol/errors.ts';
 import { untrusted } from './untrusted.ts';
 
 export const DEFAULT_MAX_CHARS = 16_000;
-/** The most that one reply holds, and the furthest that a cursor reaches is `MAX_OFFSET`. */
+/** The most that one reply holds, whatever is asked for. */
 export const MAX_CHARS = 4_000_000;
 const MAX_OFFSET = 20_000_000;
+const LONG_LINE = 4000;
 const ANCHOR_LENGTH = 48;
 /** How far the text before a cursor may grow or shrink with the place still found. */
 const DRIFT = 4000;
@@ -20,6 +21,8 @@ export interface Part {
   text: string;
   /** Says what was left out and how to get it. Empty when nothing was. */
   note: string;
+  /** The part starts in the middle of a line. */
+  continuesLine?: boolean;
 }
 
 export function limitOf({ maxChars = DEFAULT_MAX_CHARS }: Bounds): number {
@@ -65,19 +68,19 @@ export function charsNeeded(bounds: Bounds): number {
   return limitOf(bounds) + 1 + (bounds.cursor ? parseCursor(bounds.cursor).offset + DRIFT : 0);
 }
 
-/** Ends after a line if one ends in the second half, and never inside a character. */
+/** Ends after a line unless that wastes much room, and never inside a character. */
 export function endOf(text: string, start: number, limit: number): number {
   const end = start + limit;
   if (end >= text.length) return text.length;
-  const afterLine = text.lastIndexOf('\n', end) + 1;
-  if (afterLine > start + limit / 2) return afterLine;
+  const afterLine = text.lastIndexOf('\n', end - 1) + 1;
+  if (afterLine > start && end - afterLine < LONG_LINE) return afterLine;
   const splitsPair = (text.codePointAt(end - 1) ?? 0) > 0xffff;
   return splitsPair ? end + (limit > 1 ? -1 : 1) : end;
 }
 
 /** `whole` is false when `text` is only the beginning of what there is. */
 export function partOf(text: string, start: number, end: number, whole: boolean): Part {
-  const part = text.slice(start, end).replace(/\n$/, '').toWellFormed();
+  const part = text.slice(start, end).toWellFormed();
   if (end >= text.length && whole) return { text: part, note: '' };
   const left = whole ? `${text.length - end} more characters are` : 'the rest is';
   return { text: part, note: `Cut: ${left} left out. Repeat the call with cursor "${end}-${anchorAt(text, end)}".` };
@@ -86,7 +89,11 @@ export function partOf(text: string, start: number, end: number, whole: boolean)
 /** The part of `text` that the caller asked for. */
 export function cut(text: string, bounds: Bounds, whole: boolean = true): Part {
   const start = bounds.cursor ? startOf(text, bounds.cursor) : 0;
-  return partOf(text, start, endOf(text, start, limitOf(bounds)), whole);
+  if (!whole && start >= text.length) {
+    throw new ToolError('TOO_LARGE', 'The page is too large to read this far in time.', 'Read one element, by ref.');
+  }
+  const continuesLine = start > 0 && text[start - 1] !== '\n';
+  return { ...partOf(text, start, endOf(text, start, limitOf(bounds)), whole), continuesLine };
 }
 
 export function fenced({ text, note }: Part): string {

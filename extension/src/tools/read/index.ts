@@ -1,3 +1,9 @@
 import type { Tools } from '../../worker/handles.ts';
+import { find } from './find.ts';
+import { listFrames } from './list-frames.ts';
+import { outlineOf } from './snapshot.ts';
 
-export const readTools: Tools = {};
+export const readTools: Tools = {
+  tab: { get_dom_snapshot: (args, tab) => outlineOf(tab, args), list_frames: listFrames },
+  browser: { find },
+};

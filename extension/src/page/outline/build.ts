@@ -1,0 +1,265 @@
+import { nameOf } from '../dom/name.ts';
+import { attribute, hasAttribute, matches } from '../dom/native.ts';
+import { plainRoleOf, roleOf } from '../dom/role.ts';
+import { isPerceivable, isUsable, type Sight, sightAt, sightOf } from '../dom/sight.ts';
+import { flatten, keepsSpaces, tidy } from '../dom/text.ts';
+import { closestDeep, containsDeep, parentOf, type Visitor, walk } from '../dom/tree.ts';
+import { classify, clickable, dropRepeats, finish, HAS_HANDLER, spannedCells } from './classify.ts';
+import { detailOf, scrollDetail } from './detail.ts';
+import { type Item, newItem } from './item.ts';
+import { isInFront } from './modal.ts';
+
+const MAY_BE_SPECIAL = `[role],[contenteditable],[inert],${HAS_HANDLER}`;
+const MAX_DEPTH = 40;
+const MAX_LINE = 1500;
+const CHUNK = 65_536;
+const MAX_MS = 2500;
+
+export interface BuildOptions {
+  /** Stop once the outline has surely grown past this. */
+  maxChars?: number;
+  /** Only controls count towards `maxChars`. */
+  interactive?: boolean;
+  modal?: Element;
+  /** The root is what was asked for, so its value is told in full. */
+  scoped?: boolean;
+  skip?(element: Element, tag: string): boolean;
+}
+
+export interface Built {
+  items: Item[];
+  /** False when the walk stopped early. */
+  whole: boolean;
+  /** How many elements it met. */
+  elements: number;
+}
+
+interface Level {
+  style: CSSStyleDeclaration | undefined;
+  sight: Sight;
+  block: boolean;
+  pointer: boolean;
+  covered: boolean;
+  /** The item that this element opened, if any. */
+  item: Item | undefined;
+  /** Where new items go. */
+  holder: Item;
+  depth: number;
+}
+
+class Builder implements Visitor {
+  done = false;
+  elements = 0;
+  readonly top: Item;
+  private level: Level;
+  private readonly above: Level[] = [];
+  private readonly labels: Item[] = [];
+  private readonly fields = new Map<Node, Item>();
+  private readonly stopAt = performance.now() + MAX_MS;
+  private room: number;
+  private run = '';
+  private runStart: Text | undefined;
+  private runStyle: CSSStyleDeclaration | undefined;
+
+  constructor(
+    private readonly root: Element,
+    private readonly options: BuildOptions,
+  ) {
+    const { modal, maxChars } = options;
+    const parent = parentOf(root);
+    const inert = parent !== null && closestDeep(parent, (element) => hasAttribute(element, 'inert')) !== undefined;
+    const covered = modal ? !containsDeep(modal, root) : inert;
+    this.room = maxChars ?? Number.POSITIVE_INFINITY;
+    this.top = newItem('plain', root, '', '', false);
+    const pointer = parent !== null && getComputedStyle(parent).cursor === 'pointer';
+    const sight = sightAt(parent);
+    this.level = {
+      style: undefined,
+      sight,
+      block: true,
+      pointer,
+      covered,
+      item: undefined,
+      holder: this.top,
+      depth: 0,
+    };
+  }
+
+  enter(element: Element, tag: string): boolean {
+    if (++this.elements % 1024 === 0 && performance.now() > this.stopAt) this.done = true;
+    if (this.options.skip?.(element, tag)) return this.flush();
+    const parent = this.level;
+    const style = getComputedStyle(element);
+    const { display } = style;
+    const sight = sightOf(element, tag, style, display, parent.sight);
+    if (sight === 'gone') return tag === 'input' && this.addHiddenUpload(element);
+    if (tag === 'br') return this.flush();
+    const block = !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby');
+    if (block) this.flush();
+    else if (display !== 'inline' && display !== 'contents') this.run += ' ';
+    const pointer = style.cursor === 'pointer';
+    const { covered, holder, depth } = parent;
+    const level: Level = { style, sight, block, pointer, covered, item: undefined, holder, depth };
+    if (this.options.modal) level.covered = this.isCovered(element, style, block);
+    const usable = sight === 'shown' || isUsable(element, tag, sight, parent.sight);
+    if (usable && !this.open(element, tag, style, level)) return false;
+    this.above.push(parent);
+    this.level = level;
+    return true;
+  }
+
+  leave(element: Element): void {
+    const { item, block } = this.level;
+    if (item || block) this.flush();
+    if (item) finish(item, element, this.isScope(element));
+    this.level = this.above.pop() ?? this.level;
+    if (item?.kind === 'cell') this.level.holder.children.push(...spannedCells(item));
+  }
+
+  text(node: Text): void {
+    if (this.level.sight !== 'shown') return;
+    for (let start = 0, chunk = ''; start === 0 || (chunk.length === CHUNK && !this.done); start += CHUNK) {
+      chunk = node.substringData(start, CHUNK);
+      if (!this.runStart && chunk.trim()) {
+        this.runStart = node;
+        this.runStyle = this.level.style;
+      }
+      if (this.runStart) this.run += chunk;
+      if (this.run.length >= CHUNK) this.flush();
+    }
+  }
+
+  end(): void {
+    this.flush();
+    for (const label of this.labels) this.resolveLabel(label);
+  }
+
+  private isScope(element: Element): boolean {
+    return element === this.root && this.options.scoped === true;
+  }
+
+  private isCovered(element: Element, style: CSSStyleDeclaration, block: boolean): boolean {
+    const { modal } = this.options;
+    if (element === modal || !this.level.covered) return false;
+    // A modal dialog's menus and notices often lie outside it, and in front.
+    const floats = block && (style.position === 'fixed' || style.position === 'absolute');
+    return !(floats && modal && isInFront(element) && !containsDeep(element, modal));
+  }
+
+  /** Adds the element's items, if it has any. Returns whether to go inside it. */
+  private open(element: Element, tag: string, style: CSSStyleDeclaration, level: Level): boolean {
+    const special = matches(element, MAY_BE_SPECIAL);
+    if (special && hasAttribute(element, 'inert')) level.covered = true;
+    const role = special ? roleOf(element, tag) : plainRoleOf(element, tag);
+    const found = role ? classify(element, tag, role, level.covered, this.isScope(element)) : undefined;
+    let item = found?.item;
+    const isPage = tag === 'html' || tag === 'body';
+    const scroll = level.block && !isPage && !found?.complete && /auto|scroll/.test(style.overflow) && tag !== 'pre';
+    const scrolled = scroll ? scrollDetail(element, style) : '';
+    if (element instanceof HTMLLabelElement && element.control && !item) {
+      item = newItem('plain', element, 'label', '', level.covered);
+      this.labels.push(item);
+    } else if (scrolled) {
+      if (item?.kind !== 'container' && item?.kind !== 'control')
+        item = newItem('container', element, 'region', '', level.covered);
+      item.detail += scrolled;
+    } else if (item?.kind !== 'control' && item?.kind !== 'frame' && !isPage) {
+      const pointed = level.pointer && !this.level.pointer;
+      if (pointed || (special && item?.kind !== 'container' && matches(element, HAS_HANDLER))) {
+        item = this.makeClickable(element, item, level.covered);
+      }
+    }
+    if (!item) return true;
+    if (level.depth >= MAX_DEPTH && item.kind !== 'control' && item.kind !== 'frame') return true;
+    this.add(item);
+    if (tag === 'input' || tag === 'select' || tag === 'textarea') this.fields.set(element, item);
+    if (found?.complete) {
+      finish(item, element, false);
+      return false;
+    }
+    if (level.depth < MAX_DEPTH) {
+      level.item = item;
+      level.holder = item;
+      level.depth++;
+    }
+    return true;
+  }
+
+  private makeClickable(element: Element, item: Item | undefined, covered: boolean): Item {
+    if (!item || item.kind === 'group') return clickable(element, covered);
+    item.detail += ' clickable';
+    return item;
+  }
+
+  private add(item: Item): void {
+    this.flush();
+    this.level.holder.children.push(item);
+    if (item.kind === 'control' || item.kind === 'heading') this.spend(item.name.length + item.detail.length + 10);
+  }
+
+  private spend(characters: number): void {
+    this.room -= characters;
+    if (this.room < 0) this.done = true;
+  }
+
+  /** Ends the run of text. */
+  private flush(): false {
+    const { run, runStart, runStyle } = this;
+    this.run = '';
+    if (!runStart) return false;
+    this.runStart = undefined;
+    const asWritten = runStyle && /\n| {2}/.test(run) && keepsSpaces(runStyle);
+    const text = asWritten ? tidy(run).trimEnd() : flatten(run);
+    const { holder, covered } = this.level;
+    for (let start = 0; start < text.length; ) {
+      const end = lineEnd(text, start);
+      holder.children.push(newItem('text', runStart, 'text', text.slice(start, end), covered));
+      start = end;
+    }
+    if (!this.options.interactive && holder.kind !== 'control' && holder.role !== 'label') this.spend(text.length);
+    else if (text.length > CHUNK / 2) this.spend(text.length / 100);
+    return false;
+  }
+
+  /** Pages hide the real file input and draw a button of their own. */
+  private addHiddenUpload(element: Element): false {
+    if (attribute(element, 'type') !== 'file' || this.level.sight !== 'shown') return false;
+    const item = newItem('control', element, 'button', nameOf(element), this.level.covered);
+    item.detail = `${detailOf(element, 'input', 'button', '', false)} hidden`;
+    this.add(item);
+    this.fields.set(element, item);
+    return false;
+  }
+
+  /** A label's text is its field's name, and is not said twice. A label stands in for a checkbox that is not drawn. */
+  private resolveLabel(label: Item): void {
+    const field = label.node instanceof HTMLLabelElement ? label.node.control : null;
+    if (!field) return;
+    const listed = this.fields.get(field);
+    if (listed) dropRepeats(label, listed.name);
+    else if (label.children.length > 0 && matches(field, '[type=checkbox],[type=radio]') && !isPerceivable(field)) {
+      const role = roleOf(field);
+      const name = nameOf(field, role);
+      Object.assign(label, { kind: 'control', role, name, detail: detailOf(field, 'input', role, name, false) });
+      dropRepeats(label, name);
+    }
+  }
+}
+
+/** A long text takes several lines, so that a cut falls between two of them. */
+function lineEnd(text: string, start: number): number {
+  const end = start + MAX_LINE;
+  if (end >= text.length) return text.length;
+  const afterSpace = text.slice(start, end).lastIndexOf(' ') + 1;
+  if (afterSpace > MAX_LINE / 2) return start + afterSpace;
+  return (text.codePointAt(end - 1) ?? 0) > 0xffff ? end - 1 : end;
+}
+
+/** The outline of `root` and all that is drawn under it, in one walk. */
+export function buildItems(root: Element, options: BuildOptions): Built {
+  const builder = new Builder(root, options);
+  walk(root, builder);
+  const whole = !builder.done;
+  builder.end();
+  return { items: builder.top.children, whole, elements: builder.elements };
+}

@@ -1,0 +1,191 @@
+import { firstChild, isElement, nextSibling, textContent } from '../dom/native.ts';
+import { flatten } from '../dom/text.ts';
+import { parentOf } from '../dom/tree.ts';
+import { refOf } from '../refs.ts';
+import { withLines } from './classify.ts';
+import { type Item, quoted, shortened } from './item.ts';
+import { documentItems, withOverlays } from './outline.ts';
+import { describe, marked, plainCell } from './render.ts';
+
+const EXCERPT = 70;
+const MAX_CONTEXT = 80;
+const MAX_SEARCHED_CHARS = 10_000_000;
+
+export interface Query {
+  text?: string;
+  role?: string;
+  name?: string;
+}
+
+export interface Found {
+  /** One line for each match, as far as `maxChars` goes. */
+  lines: string[];
+  total: number;
+  /** The refs of the frames that the outline would show. */
+  frames: string[];
+  /** False when the page was too large to search to its end. */
+  whole: boolean;
+}
+
+interface Entry {
+  item: Item;
+  /** The row, list item or dialog that holds it. */
+  within: Item | undefined;
+  heading: Item | undefined;
+  /** The control that a text is part of. */
+  control: Item | undefined;
+}
+
+interface Match {
+  entry: Entry;
+  /** The matched text with some of what is round it. */
+  excerpt?: string;
+}
+
+function entriesOf(items: Item[]): Entry[] {
+  const entries: Entry[] = [];
+  let heading: Item | undefined;
+  const visit = (item: Item, within: Item | undefined, control: Item | undefined): void => {
+    if (item.kind !== 'plain') entries.push({ item, within, heading, control });
+    if (item.kind === 'heading') heading = item;
+    const holds = item.kind === 'row' || item.kind === 'group' || item.role.endsWith('dialog');
+    for (const child of item.children) visit(child, holds ? item : within, item.kind === 'control' ? item : control);
+  };
+  for (const item of items) visit(item, undefined, undefined);
+  return entries;
+}
+
+const folded = (text: string): string => flatten(text).toLowerCase();
+
+/** The words of an item, and no more of its value than the outline shows. */
+function wordsOf({ name, detail }: Item): string {
+  const values = detail.includes('"') ? (detail.match(/"(?:[^"\\]|\\.)*"/g) ?? []) : [];
+  return [name, ...values.map((value): string => JSON.parse(value))].join(' ').replace(/\s+/g, ' ');
+}
+
+/** A phrase may run across several items, as a sentence does across a link. Each item that it touches matches. */
+function matchText(entries: Entry[], text: string): Match[] {
+  const worded = entries.filter(({ item }) => item.name || item.detail);
+  const words = worded.map(({ item }) => wordsOf(item));
+  const all = words.join('\n');
+  const letters = [...flatten(text)].map((letter) =>
+    letter === ' ' ? '[ \\n]+' : letter.replace(/[\\^$.*+?()[\]{}|/]/, '\\$&'),
+  );
+  if (letters.length === 0) return [];
+  const matches = new Map<Entry, Match>();
+  let index = 0;
+  let start = 0;
+  for (const { index: from, 0: phrase } of all.matchAll(new RegExp(letters.join('\\n?'), 'giu'))) {
+    const to = from + phrase.length;
+    const around = all.slice(Math.max(0, from - EXCERPT), to + EXCERPT);
+    for (let entry = worded[index]; entry && start < to; entry = worded[index]) {
+      const end = start + (words[index]?.length ?? 0);
+      const isShort = end - start <= 2 * EXCERPT && !phrase.includes('\n');
+      if (end > from && !matches.has(entry)) {
+        matches.set(entry, { entry, excerpt: isShort ? undefined : `…${around.replaceAll('\n', ' ')}…` });
+      }
+      if (end >= to) break;
+      start = end + 1;
+      index++;
+    }
+  }
+  return [...matches.values()];
+}
+
+function nameToMatch(item: Item): string {
+  return item.kind === 'cell' || item.kind === 'row' || item.kind === 'group' ? summaryOf(item, 1000) : item.name;
+}
+
+function search(entries: Entry[], { text, role, name }: Query): Match[] {
+  const wantedRole = role?.toLowerCase();
+  const wantedName = name === undefined ? undefined : folded(name);
+  const isHolder = wantedRole !== undefined && /^(row|cell|gridcell|columnheader|rowheader|listitem)$/.test(wantedRole);
+  const candidates = text && !isHolder ? matchText(entries, text) : entries.map((entry): Match => ({ entry }));
+  return candidates.filter(({ entry: { item } }) => {
+    if (wantedRole ? item.role !== wantedRole : !item.name && !item.detail) return false;
+    if (text && isHolder && !folded(nameToMatch(item)).includes(folded(text))) return false;
+    return wantedName === undefined || folded(nameToMatch(item)).includes(wantedName);
+  });
+}
+
+function summaryOf(item: Item, length: number): string {
+  let summary = item.name || plainCell(item) || '';
+  if (!summary) {
+    for (const child of withLines(item.children)) {
+      if (summary.length > length) break;
+      const part = summaryOf(child, length);
+      if (part) summary += (summary && (item.kind === 'row' ? ' | ' : ' ')) + part;
+    }
+  }
+  return shortened(summary, length);
+}
+
+/** The innermost element that holds the phrase, since a script may listen for clicks on any span. */
+function elementWith(start: Text, phrase: string): Element | null {
+  const holds = (node: Node): boolean => folded(textContent(node)?.slice(0, 100_000) ?? '').includes(phrase);
+  if (holds(start)) return parentOf(start);
+  let element = parentOf(start);
+  for (let node = nextSibling(start); node; ) {
+    if (isElement(node) && holds(node)) {
+      element = node;
+      node = firstChild(node);
+    } else node = nextSibling(node);
+  }
+  return element;
+}
+
+function lineFor({ entry, excerpt }: Match, query: Query): string {
+  const { item, within, heading, control } = entry;
+  let line: string;
+  if (isElement(item.node))
+    line = marked({ item, depth: 0, text: describe(item, true, item.name || holderName(item)) });
+  else {
+    const element =
+      control && isElement(control.node) ? control.node : elementWith(item.node, folded(query.text ?? ''));
+    line = `${element ? `[${refOf(element)}] ` : ''}${control?.role ?? 'text'} ${quoted(excerpt ?? shortened(item.name, 2 * EXCERPT + 20))}`;
+  }
+  const context = within ? summaryOf(within, MAX_CONTEXT) : '';
+  if (within && context && context !== item.name) return `${line} in ${within.role} ${quoted(context)}`;
+  return heading && item.kind !== 'heading' ? `${line} under ${quoted(shortened(heading.name, MAX_CONTEXT))}` : line;
+}
+
+const holderName = (item: Item): string => shortened(nameToMatch(item), 2 * EXCERPT);
+
+function searchDocument(query: Query): { entries: Entry[]; matches: Match[]; whole: boolean } {
+  const [{ items, whole }] = withOverlays(({ modal }) => documentItems({ modal, maxChars: MAX_SEARCHED_CHARS }));
+  const entries = entriesOf(items);
+  return { entries, matches: search(entries, query), whole };
+}
+
+export function find({ maxChars, ...query }: Query & { maxChars: number }): Found {
+  const { entries, matches, whole } = searchDocument(query);
+  const lines: string[] = [];
+  let room = maxChars;
+  for (const match of matches) {
+    if (room < 0) break;
+    const line = lineFor(match, query);
+    lines.push(line);
+    room -= line.length;
+  }
+  const frames = entries.flatMap(({ item }) => (item.kind === 'frame' && isElement(item.node) ? refOf(item.node) : []));
+  return { lines, total: matches.length, frames, whole };
+}
+
+/**
+ * The elements that the outline shows with this role and name, in any case. Whole names win over parts of names, and
+ * what is in front wins over what a modal dialog covers.
+ */
+export function elementsNamed({ role, name }: Omit<Query, 'text'>): Element[] {
+  const prefer = (items: Item[], test: (item: Item) => boolean): Item[] =>
+    items.some(test) ? items.filter(test) : items;
+  let items = searchDocument({ role, name }).matches.map(({ entry }) => entry.item);
+  if (name !== undefined) items = prefer(items, (item) => folded(nameToMatch(item)) === folded(name));
+  items = prefer(items, (item) => !item.covered);
+  items = prefer(items, (item) => item.kind === 'control');
+  return items.flatMap(({ node }) => (isElement(node) ? node : (elementWith(node, folded(name ?? '')) ?? [])));
+}
+
+/** Whether the outline shows the phrase, in any case, in a text, a name or a value. */
+export function hasText(text: string): boolean {
+  return matchText(entriesOf(documentItems({ maxChars: MAX_SEARCHED_CHARS }).items), text).length > 0;
+}
