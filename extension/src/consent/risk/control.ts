@@ -18,6 +18,8 @@ const ICONS: [WordRisk, RegExp][] = [
 ];
 /** An id or class, as opposed to a title or visible text. */
 const IDENTIFIER = /[a-z][-_][a-z]|[a-z][A-Z]/;
+/** A ticked "Allow comments" is no comment. */
+const TOGGLE_STATE = /^(?:on|off|true|false|(?:un|not )?checked)$/;
 
 function actsAsButton({ role, href, submits }: ControlFacts): boolean {
   if (role === 'link') return !href || href.endsWith('#') || href.startsWith('javascript:');
@@ -56,7 +58,7 @@ export function formRisks(form: FormFacts, reader: Reader): WordRisk[] {
   if (holdsCard(form)) return ['pay'];
   const kinds = form.method === 'post' ? postRisks(form.action, reader) : [];
   for (const { label, value } of filledFields(form)) {
-    if (LEXICON.message.test(lettersOf(reader.read(label)))) kinds.push('send');
+    if (!TOGGLE_STATE.test(value) && LEXICON.message.test(lettersOf(reader.read(label)))) kinds.push('send');
     // A bulk action chosen in a list, or DELETE typed to confirm.
     if (bareCommandsIn(reader.read(value)).includes('delete')) kinds.push('delete');
   }

@@ -101,6 +101,7 @@ test('a generic button takes its meaning from the form', () => {
     [
       submit('Continue', form('/checkout', { 'Card number': '(empty)' })),
       submit('Back', CARD),
+      submit('Submit', form('/settings', { 'Show comment count': 'checked' })),
       submit('Continue', form('/oauth/authorize', { Password: '(filled)' })),
       button('Reply'),
     ],

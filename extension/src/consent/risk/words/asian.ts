@@ -5,7 +5,7 @@ export const TURKISH: Language = {
   verb: 'last',
   commands: {
     pay: `öde, satın al, hemen al, ödeme yap, ödemeyi tamamla, ödemeyi onayla, sipariş ver, siparişi onayla,
-      siparişi tamamla, bağış yap, transfer et, havale yap`,
+      siparişi tamamla, bağış yap, transfer et, havale yap, onayla ve bitir`,
     send: 'gönder, göndermek, gönderilsin, yolla',
     publish: 'yayınla, yayımla, yayınlamak',
     delete: `sil, silmek, silinsin, kaldır, çöp kutusuna taşı, çöp kutusunu boşalt, hesabı kapat, hesabımı kapat,
@@ -82,7 +82,7 @@ export const INDONESIAN: Language = {
     pay: `bayar, beli, buat pesanan, konfirmasi pesanan, konfirmasi pembayaran, selesaikan pembayaran, kirim uang,
       tarik dana`,
     send: 'kirim, kirimkan, mengirim, kirim pesan',
-    publish: 'terbitkan, publikasikan',
+    publish: 'terbitkan, publikasikan, pasang iklan',
     delete: `hapus, menghapus, cabut, kosongkan sampah, pindahkan ke sampah, tutup akun, batalkan pesanan,
       batalkan langganan`,
     authorize: 'izinkan, otorisasi, setujui, beri akses, berikan akses, beri izin',

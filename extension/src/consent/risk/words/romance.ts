@@ -6,7 +6,7 @@ export const SPANISH: Language = {
   commands: {
     pay: `pagar, comprar, donar, transferir, pujar, realizar pedido, confirmar pedido, finalizar pedido, hacer pedido,
       confirmar compra, finalizar compra, confirmar pago, realizar pago, confirmar transferencia,
-      realizar transferencia, confirmar reserva, completar reserva, enviar dinero, retirar fondos`,
+      realizar transferencia, confirmar reserva, completar reserva, enviar dinero, retirar fondos, hacer bizum`,
     send: 'enviar, mandar, enviar mensaje, programar envío',
     publish: 'publicar, postear, twittear, repostear',
     delete: `eliminar, borrar, suprimir, quitar, revocar, confirmar eliminación, vaciar papelera, mover a papelera,
@@ -57,7 +57,7 @@ export const FRENCH: Language = {
       finaliser commande, valider paiement, confirmer paiement, confirmer achat, valider virement,
       confirmer virement, effectuer virement, confirmer réservation`,
     send: 'envoyer, renvoyer, soumettre, envoyer message',
-    publish: 'publier, republier, mettre en ligne',
+    publish: 'publier, republier, mettre en ligne, déposer annonce',
     delete: `supprimer, effacer, retirer, résilier, révoquer, confirmer suppression, vider corbeille,
       mettre à corbeille, placer dans corbeille, déplacer vers corbeille, fermer compte, clôturer, annuler commande,
       annuler abonnement`,

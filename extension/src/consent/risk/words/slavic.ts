@@ -7,7 +7,7 @@ export const POLISH: Language = {
     pay: `zapłać, płacę, opłać, kup, kupuję, zamawiam, zamów, wpłać, przelej, złóż zamówienie, potwierdź zamówienie,
       potwierdzam zakup, potwierdź płatność, wykonaj przelew, zatwierdź przelew, licytuj`,
     send: 'wyślij, wysłać, prześlij, złóż wniosek',
-    publish: 'opublikuj, publikuj, opublikować',
+    publish: 'opublikuj, publikuj, opublikować, dodaj ogłoszenie',
     delete: `usuń, usunąć, skasuj, opróżnij kosz, przenieś do kosza, zamknij konto, anuluj subskrypcję,
       anuluj zamówienie`,
     authorize: 'autoryzuj, zezwól, zezwalaj, zezwolić, przyznaj, udziel',
