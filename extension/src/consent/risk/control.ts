@@ -20,6 +20,7 @@ const ICONS: [WordRisk, RegExp][] = [
 const IDENTIFIER = /[a-z][-_][a-z]|[a-z][A-Z]/;
 /** A ticked "Allow comments" is no comment. */
 const TOGGLE_STATE = /^(?:on|off|true|false|(?:un|not )?checked)$/;
+const SIGN_IN_FIELD = /passw|e-?mail|user ?name|phone/i;
 
 function actsAsButton({ role, href, submits }: ControlFacts): boolean {
   if (role === 'link') return !href || href.endsWith('#') || href.startsWith('javascript:');
@@ -62,8 +63,9 @@ export function formRisks(form: FormFacts, reader: Reader): WordRisk[] {
     // A bulk action chosen in a list, or DELETE typed to confirm.
     if (bareCommandsIn(reader.read(value)).includes('delete')) kinds.push('delete');
   }
-  // Sign-in forms post to /authorize too; a consent page has nothing to fill in.
-  return kinds.filter((kind) => kind !== 'authorize' || form.fields.length === 0);
+  // Sign-in forms post to /authorize too.
+  const signsIn = form.fields.some(({ label }) => SIGN_IN_FIELD.test(label));
+  return kinds.filter((kind) => !(kind === 'authorize' && signsIn));
 }
 
 /** What a button does whose name leaves it open: an icon, OK, Continue or Reply. */

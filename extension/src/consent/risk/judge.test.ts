@@ -95,7 +95,10 @@ test("a bare OK takes its dialog's name", () => {
 test('a generic button takes its meaning from the form', () => {
   assertRisks(['pay'], [submit('Continue', CARD), press('Enter', field('CVC', { secret: true, form: CARD }))]);
   assertRisks(['send'], [submit('Submit', form('/c', { Message: 'Hi' })), submit('Reply', form('/c', { Text: 'Hi' }))]);
-  assertRisks(['authorize'], [submit('Continue', form('/oauth/authorize'))]);
+  assertRisks(
+    ['authorize'],
+    [submit('Continue', form('/oauth/authorize', { client_id: '7', csrf_token: '(filled)' }))],
+  );
   assertRisks(
     [],
     [
