@@ -1,69 +1,62 @@
 import type { VNode } from 'preact';
-import { siteOf } from '../../consent/origins.ts';
-import type { View } from '../contract.ts';
+import { CardView } from '../cards/card.tsx';
+import { type Screen, urlOf, type View } from '../contract.ts';
+import { Button } from '../shared/controls.tsx';
 import { mount } from '../shared/mount.tsx';
+import { Breakage, Problem } from '../shared/status.tsx';
+import { followTabs } from '../shared/tabs.ts';
 import { t } from '../shared/text.ts';
-import { change, problem, send } from '../shared/worker.ts';
+import { Header } from './header.tsx';
+import { Offer } from './offer.tsx';
+import { OtherBrowsers, others, sendToOthers } from './other-browsers.tsx';
+import { Shares } from './shares.tsx';
+import { ThisTab } from './this-tab.tsx';
 
-async function shareCurrentTab(): Promise<void> {
-  const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
-  if (tab?.id !== undefined && tab.url) await change({ type: 'share_tab', tab: tab.id, url: tab.url });
+const openTabs = followTabs();
+
+function open(screen: Screen): Promise<unknown> {
+  return screen === 'settings' ? chrome.runtime.openOptionsPage() : chrome.tabs.create({ url: urlOf(screen) });
 }
 
-function Popup({ view: { status, cards, consent } }: { view: View }): VNode {
+function Popup({ view }: { view: View }): VNode | null {
+  const tabs = openTabs.value;
+  if (!tabs) return null;
   return (
-    <main>
-      <p role="status">
-        <span class={`dot ${status.state}`} /> {t(`status_${status.state}`)}
-      </p>
-      {status.state === 'broken' && <p>{`${status.cause} ${status.fix}`}</p>}
-      {problem.value && <p role="alert">{problem.value}</p>}
-      {(status.state === 'stopped' || status.state === 'broken') && (
-        <button type="button" onClick={() => send({ type: 'start' })}>
-          {t('start')}
-        </button>
-      )}
-      {cards.map((card) => (
-        <article key={card.id}>
-          <p>{`${card.agent.name}: ${JSON.stringify(card.question)}`}</p>
-          <button type="button" onClick={() => send({ type: 'answer', card: card.id, answer: { approved: false } })}>
-            {t('deny')}
-          </button>
-          <button type="button" onClick={() => send({ type: 'answer', card: card.id, answer: { approved: true } })}>
-            {t('approve')}
-          </button>
-        </article>
-      ))}
-      <button type="button" onClick={shareCurrentTab}>
-        {t('shareTab')}
-      </button>
-      <button type="button" onClick={() => change({ type: 'share_everything' })}>
-        {t('shareEverything')}
-      </button>
-      <ul>
-        {consent.shares.map((share) => {
-          const name = share.scope === 'everything' ? t('everyTab') : siteOf(share.origin);
-          return (
-            <li key={share.id}>
-              {name}
-              <button
-                type="button"
-                aria-label={t('unshare', name)}
-                onClick={() => change({ type: 'unshare', target: { share: share.id } })}
-              >
-                ✕
-              </button>
-            </li>
-          );
-        })}
-      </ul>
-      <button type="button" onClick={() => send({ type: 'revoke_everywhere' })}>
-        {t('revokeAll')}
-      </button>
-      <button type="button" onClick={() => chrome.runtime.openOptionsPage()}>
-        {t('settings')}
-      </button>
-    </main>
+    <>
+      <Header view={view} />
+      <main>
+        <Breakage status={view.status} />
+        {view.cards.map((card) => (
+          <CardView key={card.id} card={card} tabs={tabs} consent={view.consent} />
+        ))}
+        <ThisTab view={view} tab={tabs.current} />
+        {view.offers
+          .flatMap((id) => tabs.byId.get(id) ?? [])
+          .map((tab) => (
+            <Offer key={tab.id} tab={tab} />
+          ))}
+        <Shares view={view} tabs={tabs} title={others.value.length > 0 ? t('thisBrowser', view.label) : t('shared')} />
+        {view.status.state === 'connected' && <OtherBrowsers />}
+      </main>
+      <footer>
+        <Problem />
+        <div class="line actions">
+          <Button look="danger" onPress={() => sendToOthers({ type: 'revoke_everywhere' })}>
+            {t('revokeAll')}
+          </Button>
+          <span class="grow" />
+          <Button look="quiet" onPress={() => open('activity')}>
+            {t('activity')}
+          </Button>
+          <Button look="quiet" onPress={() => open('settings')}>
+            {t('settings')}
+          </Button>
+          <Button look="quiet" label={t('help')} onPress={() => open('help')}>
+            ?
+          </Button>
+        </div>
+      </footer>
+    </>
   );
 }
 

@@ -1,28 +1,28 @@
 import type { VNode } from 'preact';
 import type { View } from '../contract.ts';
 import { mount } from '../shared/mount.tsx';
+import { Page, Section } from '../shared/page.tsx';
 import { t } from '../shared/text.ts';
+import { Clients, Connection } from './connection.tsx';
+import { Risks } from './risks.tsx';
+import { Focus, Presets, Sharing } from './sharing.tsx';
+import { Remembered, Sites } from './sites.tsx';
 
-function SettingsScreen({ view: { status } }: { view: View }): VNode {
+function SettingsScreen({ view }: { view: View }): VNode {
+  const { settings } = view.consent;
   return (
-    <main>
-      <h1>{t('settings')}</h1>
-      {status.state === 'connected' &&
-        (['endpoint', 'token'] as const).map((name) => (
-          <p key={name}>
-            <label>
-              {t(name)} <input readOnly value={status[name]} />
-            </label>
-            <button
-              type="button"
-              aria-label={t(`copy_${name}`)}
-              onClick={() => navigator.clipboard.writeText(status[name])}
-            >
-              {t('copy')}
-            </button>
-          </p>
-        ))}
-    </main>
+    <Page screen="settings">
+      <Connection view={view} />
+      <Section title={t('connectAgent')}>
+        <Clients status={view.status} />
+      </Section>
+      <Presets settings={settings} />
+      <Sharing settings={settings} />
+      <Sites filter={settings.filter} />
+      <Remembered consent={view.consent} />
+      <Risks settings={settings} />
+      <Focus settings={settings} />
+    </Page>
   );
 }
 

@@ -5,3 +5,20 @@ export type MessageName = keyof typeof messages;
 export function t(name: MessageName, ...values: (string | number)[]): string {
   return chrome.i18n.getMessage(name, values.map(String));
 }
+
+const LINE_MAX = 300;
+
+/** Controls, and characters that reorder text or take up no room. Joiners and U+FE0F stay: emoji and Persian need them. */
+const UNSEEN = /(?![\n\t]|\u200c|\u200d|\ufe0f)[\p{Cc}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}]/gu;
+
+/** A name or title from a page or an agent, on one line and unable to reorder or hide what stands near it. */
+export function oneLine(text: string): string {
+  const line = text.replace(/\s+/g, ' ').replace(UNSEEN, '').trim();
+  return line.length > LINE_MAX ? `${line.slice(0, LINE_MAX).toWellFormed()}…` : line;
+}
+
+/** Text that the user is to approve: nothing is dropped, and what could not be seen is spelled out. */
+export function spelledOut(text: string): string {
+  const codeOf = (character: string): string => (character.codePointAt(0) ?? 0).toString(16).toUpperCase();
+  return text.replaceAll('\r\n', '\n').replace(UNSEEN, (character) => `⟨U+${codeOf(character).padStart(4, '0')}⟩`);
+}

@@ -2,7 +2,7 @@ import { type ReadonlySignal, signal } from '@preact/signals';
 import type { Settings } from '../../consent/state.ts';
 import type { UserChange } from '../../consent/user-changes.ts';
 import type { Command, Feeds, Reply } from '../contract.ts';
-import { t } from './text.ts';
+import { oneLine, t } from './text.ts';
 
 const RECONNECT_MS = 250;
 
@@ -23,13 +23,16 @@ export function follow<Name extends keyof Feeds>(name: Name): ReadonlySignal<Fee
   return latest;
 }
 
+export function ask(command: Command): Promise<Reply> {
+  return chrome.runtime.sendMessage({ command }).catch((error: Error) => ({ error: error.message }));
+}
+
+/** For what the user did, so that a failure is shown. */
 export async function send(command: Command): Promise<Reply> {
   problem.value = undefined;
-  const reply: Reply = await chrome.runtime
-    .sendMessage({ command })
-    .catch((error: Error) => ({ error: error.message }));
+  const reply = await ask(command);
   if (reply.error) problem.value = reply.error;
-  else if (reply.unanswered?.length) problem.value = t('unanswered', reply.unanswered.join(', '));
+  else if (reply.unanswered?.length) problem.value = t('unanswered', reply.unanswered.map(oneLine).join(', '));
   return reply;
 }
 

@@ -1,15 +1,10 @@
-import type { ChromeTabId } from '../../consent/state.ts';
 import type { Command, Feeds, Reply, View } from '../../ui/contract.ts';
 import type { UserServices } from '../state/services.ts';
+import type { Offers } from './offers.ts';
+import { revokeEverywhere } from './shortcuts.ts';
 import { throttled } from './throttle.ts';
 
 const ACTIVITY_INTERVAL_MS = 250;
-
-export interface Offers {
-  list(): ChromeTabId[];
-  dismiss(tab: ChromeTabId): void;
-  onChange(listener: () => void): void;
-}
 
 /** Chrome fills in the sender, so a content script, which shares the extension's id, cannot claim its origin. */
 function isOwnPage(sender: chrome.runtime.MessageSender | undefined): boolean {
@@ -107,8 +102,7 @@ async function run(command: Command, services: UserServices, offers: Offers): Pr
     case 'stop_all':
       return { unanswered: await link.stopAll() };
     case 'revoke_everywhere':
-      await services.change({ type: 'revoke_all' });
-      return { unanswered: await link.controlOthers({ action: 'revoke_all' }) };
+      return { unanswered: await revokeEverywhere(services) };
     case 'silence_everywhere':
       await services.change({ type: 'settings', settings: { silent: command.silent } });
       return { unanswered: await link.controlOthers({ action: 'set_silent', silent: command.silent }) };

@@ -1,0 +1,12 @@
+import type { Card } from '../../consent/cards.ts';
+import { siteOf } from '../../consent/origins.ts';
+import { type MessageName, oneLine } from '../shared/text.ts';
+
+/** Who asks for what, and where: a message and its values. */
+export function headlineOf({ agent, question }: Card): [MessageName, ...string[]] {
+  const name = oneLine(agent.name);
+  if (question.kind === 'pick_tab') return ['card_pick_tab', name];
+  if (question.kind !== 'sites') return [`card_${question.kind}`, name, siteOf(question.origin)];
+  const [first = '', ...more] = new Set(question.urls.map(siteOf));
+  return more.length === 0 ? ['card_site', name, first] : ['card_sites', name, String(more.length + 1)];
+}

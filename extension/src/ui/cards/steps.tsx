@@ -1,0 +1,136 @@
+import { Fragment, type VNode } from 'preact';
+import type { PlannedStep } from '../../consent/approval.ts';
+import { siteOf } from '../../consent/origins.ts';
+import type { ControlFacts, FileFacts, FormFacts, StepFacts } from '../../consent/step.ts';
+import { Sentence } from '../shared/controls.tsx';
+import { Icon } from '../shared/icons.tsx';
+import { oneLine, t } from '../shared/text.ts';
+import { Exact } from './exact.tsx';
+
+export function Steps({ steps, origin }: { steps: PlannedStep[]; origin: string }): VNode {
+  return (
+    <ol class={steps.length > 1 ? 'steps' : 'steps single'}>
+      {steps.map((step, index) => (
+        <Step key={index} step={step} earlier={steps.slice(0, index)} isElsewhere={step.origin !== origin} />
+      ))}
+    </ol>
+  );
+}
+
+function nameOf(control: ControlFacts): string {
+  const name = oneLine(control.name);
+  return name ? t('quoted', name) : t('unnamed', oneLine(control.role));
+}
+
+function Summary({ facts }: { facts: StepFacts }): VNode {
+  const { action, control, triggers } = facts;
+  const target = control ? nameOf(control) : oneLine(facts.target ?? t('thePage'));
+  if (action === 'press') return <Sentence of={['step_press', oneLine(facts.key ?? ''), target]} />;
+  if (action === 'drag' && triggers) return <Sentence of={['step_drag_onto', target, nameOf(triggers)]} />;
+  if (action === 'dialog' && facts.acceptsDialog) return <Sentence of={['step_dialog_accept']} />;
+  return <Sentence of={[facts.submit ? 'step_type_submit' : `step_${action}`, target]} />;
+}
+
+interface StepProps {
+  step: PlannedStep;
+  earlier: PlannedStep[];
+  /** It runs in a frame or page of another site than the card's. */
+  isElsewhere: boolean;
+}
+
+function Step({ step: { facts, risks, origin }, earlier, isElsewhere }: StepProps): VNode {
+  const { action, control, triggers, text, destination, files } = facts;
+  const sender = [control, triggers].find((each) => each?.submits);
+  const isEnter = facts.submit || facts.key?.endsWith('Enter');
+  const form = sender?.form ?? (isEnter ? control?.form : undefined);
+  const held = isEnter && !form && !earlier.some((each) => each.facts.control?.ref === control?.ref) && control?.value;
+  return (
+    <li>
+      <p>
+        <Summary facts={facts} />
+        {risks.map((risk) => (
+          <Fragment key={risk}>
+            {' '}
+            <span class="chip">{t(`risk_${risk}`)}</span>
+          </Fragment>
+        ))}
+      </p>
+      {isElsewhere && (
+        <p class="warning">
+          <Icon name="globe" />
+          {t('onOtherSite', siteOf(origin))}
+        </p>
+      )}
+      {text !== undefined && <Exact text={text} look={action === 'script' || control?.terminal ? 'code' : 'quote'} />}
+      {action === 'script' && (
+        <p class="warning">
+          <Icon name="warning" />
+          {t('scriptWarning')}
+        </p>
+      )}
+      {held && (
+        <>
+          <p class="hint">{t('fieldHolds')}</p>
+          <Exact text={held} />
+        </>
+      )}
+      {control?.dialog && (
+        <p class="hint">
+          <Sentence of={['inDialog', oneLine(control.dialog)]} />
+        </p>
+      )}
+      {triggers && action !== 'drag' && (
+        <p class="hint">
+          <Sentence of={['triggers', nameOf(triggers)]} />
+        </p>
+      )}
+      {facts.acceptsDialog && action !== 'dialog' && <p class="hint">{t('acceptsDialog')}</p>}
+      {destination && !form && (
+        <>
+          <p class="hint">{t('leadsTo')}</p>
+          <Exact text={destination} look="code" />
+        </>
+      )}
+      {files?.map((file) => (
+        <File key={file.path} file={file} />
+      ))}
+      {form && <Form form={form} steps={[...earlier.map((each) => each.facts), facts]} />}
+    </li>
+  );
+}
+
+/** The form was read before the plan ran, so a field that the plan fills in points to that step. */
+function Form({ form, steps }: { form: FormFacts; steps: StepFacts[] }): VNode {
+  const stepThatSets = (ref: string): number =>
+    steps.findLastIndex(({ action, control }) => control?.ref === ref && action !== 'hover' && action !== 'scroll') + 1;
+  return (
+    <>
+      <p class="hint">
+        <Sentence of={['formSends', siteOf(form.action)]} />
+      </p>
+      <dl class="values">
+        {form.fields.map(({ ref, label, value }) => {
+          const step = stepThatSets(ref);
+          const isSet = step > 0 && (step < steps.length || steps.at(-1)?.action === 'type');
+          return (
+            <Fragment key={ref}>
+              <dt>
+                <bdi>{oneLine(label)}</bdi>
+              </dt>
+              <dd>
+                {(value || !isSet) && <Exact text={value} look="plain" />}
+                {isSet && <i class="hint">{t(value ? 'changedByStep' : 'setByStep', step)}</i>}
+              </dd>
+            </Fragment>
+          );
+        })}
+      </dl>
+    </>
+  );
+}
+
+function File({ file: { path, size } }: { file: FileFacts }): VNode {
+  const [unit, scale] = size >= 1e6 ? ['megabyte', 1e6] : size >= 1e3 ? ['kilobyte', 1e3] : ['byte', 1];
+  const options = { style: 'unit', unit, maximumFractionDigits: 1 } as const;
+  return <Exact text={`${path} (${(size / scale).toLocaleString(t('language'), options)})`} look="code" />;
+}

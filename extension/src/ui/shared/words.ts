@@ -1,0 +1,14 @@
+import { LEVELS, type Level } from '../../consent/levels.ts';
+import type { View } from '../contract.ts';
+import { oneLine, t } from './text.ts';
+
+export const LEVEL_OPTIONS = LEVELS.map((level): [Level, string] => [level, t(`level_${level}`)]);
+
+/** Left out, `names` means every agent. */
+export function listAgents(names: string[] | undefined): string {
+  return names ? new Intl.ListFormat(t('language')).format(names.map(oneLine)) : t('allAgents');
+}
+
+export function nameAgents(view: View, ids: string[] | undefined): string {
+  return listAgents(ids?.map((id) => view.agents.find((agent) => agent.id === id)?.name ?? t('someAgent')));
+}
