@@ -1,2 +1,39 @@
-export const actReads = {};
-export const actWrites = {};
+import { command } from '../../page-main/action/channel.ts';
+import { aimThrough } from '../act/aim.ts';
+import { type Sought, sight } from '../act/conditions.ts';
+import { describeStep } from '../act/describe.ts';
+import { perform, reach } from '../act/perform.ts';
+import { prepareInput, verifyInput } from '../act/real-input.ts';
+import type { Happenings, Point, Watch } from '../act/types.ts';
+import { receiveFilePart } from '../act/upload.ts';
+import { beginStep, finish, ignoreRestless, mayLeave, mayObject, probe, takeHappenings } from '../act/watch.ts';
+import { elementOf } from '../refs.ts';
+
+export const actReads = {
+  describeStep,
+  sight: (sought: Sought): string | null => sight(sought) ?? null,
+  readiness: (_params: null): { readyState: DocumentReadyState; hooked: boolean; mayObject: boolean } => ({
+    readyState: document.readyState,
+    hooked: command({ do: 'ping' }),
+    mayObject: mayObject(),
+  }),
+  probe,
+  ignoreRestless: (_params: null): void => ignoreRestless(),
+  finish,
+};
+
+export const actWrites = {
+  perform,
+  reach,
+  prepareInput,
+  verifyInput,
+  receiveFilePart,
+  /** For a document that a step may affect without acting in it. */
+  lookOn: (watch: Watch): void => beginStep(watch),
+  aimThrough: ({ ref, point }: { ref: string; point: Point }): Point => aimThrough(elementOf(ref), point),
+  askToLeave(watch: Watch): Happenings {
+    beginStep(watch);
+    const leaving = mayLeave(true);
+    return { ...takeHappenings(), leaving };
+  },
+};

@@ -1,11 +1,52 @@
+import { goTo, type HistoryMove, installActionHooks, moveInHistory } from '../../browser/navigation/moves.ts';
+import { NavigationWatch } from '../../browser/navigation/watch.ts';
 import type { TabGuard, TabWatcher, WatchPolicy } from '../gate/guard.ts';
+import { parseOpenable } from '../gate/sites.ts';
 
-export function actFacet(_guard: TabGuard): object {
-  return {};
+/** An open dialog or a busy page holds the hooks up, and the request that follows says which. */
+const HOOKS_WAIT_MS = 1000;
+
+export interface ActFacet {
+  /** Follows the tab's navigations from now until the call ends. */
+  watchNavigation(): Pick<NavigationWatch, 'state' | 'changed'>;
 }
 
-export function actPermitFacet(_guard: TabGuard): object {
-  return {};
+export interface ActPermitFacet {
+  goTo(url: string): Promise<void>;
+  /** Resolves with false when there is known to be no such entry. */
+  moveInHistory(move: HistoryMove): Promise<boolean>;
+  installActionHooks(page: { documentId: string }): Promise<void>;
+}
+
+export function actFacet(guard: TabGuard): ActFacet {
+  return {
+    watchNavigation(): Pick<NavigationWatch, 'state' | 'changed'> {
+      const watch = new NavigationWatch(guard.chromeId);
+      guard.defer(() => watch.stop());
+      return {
+        state: () => guard.abortable(watch.state()),
+        changed: (timeoutMs) => guard.abortable(watch.changed(timeoutMs)),
+      };
+    },
+  };
+}
+
+export function actPermitFacet(guard: TabGuard): ActPermitFacet {
+  const unlessAborted = <T>(work: () => Promise<T>): Promise<T> => {
+    guard.call.signal.throwIfAborted();
+    return guard.abortable(work());
+  };
+  return {
+    goTo: (url) => unlessAborted(() => goTo(guard.chromeId, parseOpenable(url))),
+    moveInHistory: (move) => unlessAborted(() => moveInHistory(guard.chromeId, move)),
+    installActionHooks: ({ documentId }) =>
+      unlessAborted(() =>
+        Promise.race([
+          installActionHooks(guard.chromeId, documentId),
+          new Promise<void>((resolve) => setTimeout(resolve, HOOKS_WAIT_MS)),
+        ]),
+      ),
+  };
 }
 
 export function actWatchers(_policy: WatchPolicy): TabWatcher[] {

@@ -1,0 +1,67 @@
+export interface NavigationState {
+  /** A new document was asked for and has not come yet. */
+  pending: boolean;
+  /** How many navigations have come to an end: a new document, a move within one, or a failure. */
+  ended: number;
+  /** Why the last one failed, such as net::ERR_CONNECTION_REFUSED. A download ends with net::ERR_ABORTED. */
+  error?: string;
+}
+
+type Details = { tabId: number; frameId: number; error?: string };
+const ABORTED = 'net::ERR_ABORTED';
+
+/** Follows the navigations of one tab's top frame, and keeps no address. */
+export class NavigationWatch {
+  private current: NavigationState = { pending: false, ended: 0 };
+  private change = Promise.withResolvers<void>();
+  private readonly removers: (() => void)[] = [];
+
+  constructor(private readonly tabId: number) {
+    const events = chrome.webNavigation;
+    const end = (error?: string): NavigationState => ({ pending: false, ended: this.current.ended + 1, error });
+    const moved = (): NavigationState => (this.current.pending ? this.current : end());
+    this.on(events.onBeforeNavigate, () => ({ pending: true, ended: this.current.ended }));
+    this.on(events.onCommitted, () => end());
+    this.on(events.onHistoryStateUpdated, moved);
+    this.on(events.onReferenceFragmentUpdated, moved);
+    this.on(events.onErrorOccurred, ({ error }) => end(error));
+  }
+
+  async state(): Promise<NavigationState> {
+    const { current } = this;
+    if (current.error !== ABORTED) return current;
+    // Chrome reports the same for a load that a newer navigation cut short, and at times after that one began.
+    const tab = await chrome.tabs.get(this.tabId).catch(() => undefined);
+    if (current !== this.current) return this.state();
+    return tab?.status === 'loading' ? { pending: true, ended: current.ended - 1 } : current;
+  }
+
+  /** Resolves at the next event, or when the time is up. */
+  async changed(timeoutMs: number): Promise<void> {
+    const timer = setTimeout(() => this.announce(), timeoutMs);
+    await this.change.promise;
+    clearTimeout(timer);
+  }
+
+  stop(): void {
+    for (const remove of this.removers) remove();
+  }
+
+  private announce(): void {
+    this.change.resolve();
+    this.change = Promise.withResolvers();
+  }
+
+  private on(
+    event: Record<'addListener' | 'removeListener', (listener: (details: Details) => void) => void>,
+    next: (details: Details) => NavigationState,
+  ): void {
+    const listener = (details: Details): void => {
+      if (details.tabId !== this.tabId || details.frameId !== 0) return;
+      this.current = next(details);
+      this.announce();
+    };
+    event.addListener(listener);
+    this.removers.push(() => event.removeListener(listener));
+  }
+}

@@ -1,0 +1,37 @@
+import type { Step } from '../../../../protocol/generated/types.ts';
+import { command } from '../../page-main/action/channel.ts';
+import { roleOf } from '../dom/role.ts';
+import { refOf } from '../refs.ts';
+import { frameGeometry } from './aim.ts';
+import { parseChord } from './chords.ts';
+import { controlFor, factsOf } from './facts.ts';
+import { resolve } from './targets.ts';
+import type { Described, Target } from './types.ts';
+
+export function describeStep({ step, target }: { step: Step; target: Target }): Described {
+  const element = resolve(target);
+  const { point } = target;
+  const [ref, hooked] = [refOf(element), command({ do: 'ping' })];
+  const named = [target.ref, target.selector, target.role, target.name].some((each) => each !== undefined);
+  if (element.matches('iframe, frame') && (!named || step.action === 'type' || step.action === 'press')) {
+    const { origin, scale } = frameGeometry(element);
+    const inner = point && { x: (point.x - origin.x) / scale.x, y: (point.y - origin.y) / scale.y };
+    return { ref, point: inner, entersFrame: true, hooked, facts: { action: step.action } };
+  }
+  const control = controlFor(step.action, element, point !== undefined);
+  const key = step.action === 'press' ? step.key : step.submit ? 'Enter' : undefined;
+  return {
+    ref,
+    point,
+    hooked,
+    facts: factsOf(step, control),
+    chord: key === undefined ? undefined : parseChord(key),
+    customList: step.action === 'select' ? customListState(control) : undefined,
+  };
+}
+
+function customListState(control: Element): Described['customList'] {
+  if (control instanceof HTMLSelectElement) return undefined;
+  if (control.ariaExpanded === 'true' || roleOf(control) === 'listbox') return 'open';
+  return roleOf(control) === 'combobox' || control.ariaHasPopup === 'listbox' ? 'closed' : undefined;
+}

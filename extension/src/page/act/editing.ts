@@ -1,0 +1,56 @@
+import { isTextControl } from './controls.ts';
+import { fire, microtasks, USER_EVENT } from './events.ts';
+import { beginEdit, trackingFocus } from './focus.ts';
+
+/** The editing command behind each kind of input. */
+const COMMANDS = {
+  insertText: 'insertText',
+  insertLineBreak: 'insertLineBreak',
+  insertParagraph: 'insertParagraph',
+  deleteContentBackward: 'delete',
+  deleteContentForward: 'forwardDelete',
+  historyUndo: 'undo',
+  historyRedo: 'redo',
+  formatBold: 'bold',
+  formatItalic: 'italic',
+  formatUnderline: 'underline',
+} as const;
+
+export type InputType = keyof typeof COMMANDS;
+
+/**
+ * Edits at the caret of the focused field. `execCommand` keeps `maxlength` and the undo history and fires a real
+ * `input`, but no `beforeinput`, where many editors do their own editing.
+ */
+export async function edit(field: HTMLElement, inputType: InputType, data?: string): Promise<void> {
+  const range = isTextControl(field) ? undefined : selectedRange(field);
+  const targetRanges = range ? [new StaticRange(range)] : [];
+  beginEdit(field);
+  if (!(await fire(field, new InputEvent('beforeinput', { ...USER_EVENT, inputType, data, targetRanges })))) return;
+  trackingFocus(() => document.execCommand(COMMANDS[inputType], false, data));
+  await microtasks();
+}
+
+function selectedRange(field: Element): Range | undefined {
+  const root = field.getRootNode();
+  // Chrome keeps a selection inside a shadow root on that root.
+  const own = root instanceof ShadowRoot ? Reflect.get(root, 'getSelection')?.call(root) : null;
+  const selection = own instanceof Selection ? own : getSelection();
+  return selection?.rangeCount ? selection.getRangeAt(0) : undefined;
+}
+
+export function selectAll(field: HTMLElement): void {
+  if (isTextControl(field)) field.select();
+  else document.execCommand('selectAll');
+  announceSelection();
+}
+
+export function moveCaret(direction: 'forward' | 'backward' | 'left' | 'right', unit: string, extend: boolean): void {
+  getSelection()?.modify(extend ? 'extend' : 'move', direction, unit);
+  announceSelection();
+}
+
+/** Editors mirror the selection when they hear of it, which by itself happens only in a later task. */
+function announceSelection(): void {
+  document.dispatchEvent(new Event('selectionchange'));
+}

@@ -1,0 +1,103 @@
+import type { Step } from '../../../../protocol/generated/types.ts';
+import type { StepFacts } from '../../consent/step.ts';
+import type { DialogAnswer } from '../../page-main/action/channel.ts';
+
+export type { DialogAnswer };
+
+/** In the CSS pixels of a document's viewport. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Modifiers {
+  altKey: boolean;
+  ctrlKey: boolean;
+  metaKey: boolean;
+  shiftKey: boolean;
+}
+
+export interface Chord extends Modifiers {
+  key: string;
+  code: string;
+  keyCode: number;
+  /** What the chord types, if anything. */
+  text?: string;
+}
+
+/** With none of these: the focused element, or for a scroll the page. */
+export type Target = Pick<Step, 'ref' | 'selector' | 'role' | 'name'> & { point?: Point };
+
+export interface Resolved {
+  ref: string;
+  /** Set when the agent named a point. */
+  point?: Point;
+}
+
+export interface Described extends Resolved {
+  facts: StepFacts;
+  chord?: Chord;
+  /** The target is a frame, and the step belongs inside it. `point` is then in the frame's own viewport. */
+  entersFrame?: boolean;
+  /** A `select` step met a list that is not a select element. */
+  customList?: 'open' | 'closed';
+  /** The hooks in the page's own world are installed. */
+  hooked: boolean;
+}
+
+/** What a document needs to know to watch one call. */
+export interface Watch {
+  callId: string;
+  answer: DialogAnswer;
+  /** Whether to keep what the page looked like, for the report. */
+  compare: boolean;
+}
+
+export interface Performance extends Resolved {
+  step: Step;
+  /** What the gate was told. */
+  facts: StepFacts;
+  /** Where a drag ends. */
+  to?: Resolved;
+  watch: Watch;
+}
+
+export interface Dialog {
+  kind: string;
+  message: string;
+  accepted: boolean;
+}
+
+/** What happened since the last reply. */
+export interface Happenings {
+  dialogs: Dialog[];
+  /** Addresses that the page tried to open in a new tab. */
+  popups: string[];
+  /** The document began to go elsewhere. */
+  leaving: boolean;
+}
+
+export interface Performed extends Happenings {
+  /** For the agent. Page text in it is quoted. */
+  note?: string;
+}
+
+export interface Activity extends Happenings {
+  /** Since the step, or the last change to the DOM after it. */
+  quietMs: number;
+  changed: boolean;
+  /** An animation or a rendering is under way. */
+  moving: boolean;
+  /** How long the step's next timer has to go. */
+  nextTimerMs?: number;
+  readyState: DocumentReadyState;
+}
+
+export interface Finished extends Happenings {
+  /** Outline lines: page text, not yet marked as untrusted. */
+  changes: string;
+  /** A spinner or skeleton is in view. */
+  loading: boolean;
+  /** The HTTP status of the document. */
+  status: number;
+}

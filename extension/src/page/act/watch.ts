@@ -1,0 +1,178 @@
+import { command, REPORT_EVENT } from '../../page-main/action/channel.ts';
+import { observeDeep } from '../dom/shadow.ts';
+import { nextTask } from './events.ts';
+import { isAnimating, showsLoading } from './motion.ts';
+import { catchNewTabs } from './new-tabs.ts';
+import type { Activity, Finished, Happenings, Watch } from './types.ts';
+
+/** The hooks come off by themselves when the worker has been silent for this long, as it is during an approval. */
+const LEASE_MS = 1000;
+/** A page that kept the thread this long between two tasks is rendering in slices. */
+const BUSY_MS = 4;
+const MAX_REPORTS = 10;
+const MAX_MESSAGE = 2000;
+const EVERYTHING = { childList: true, attributes: true, characterData: true };
+
+/** What this document knows of the call that acts in it. */
+let watch: Watch | undefined;
+let happenings: Happenings = nothing();
+let hooks: AbortController | undefined;
+let lease: number | undefined;
+let lastChange = 0;
+let changed = false;
+let framePending = false;
+let timers: number[] = [];
+/** An agent's input counts like the user's, without which Chrome lets no page object to being left. */
+let acted = false;
+/** Nodes that changed since the last probe, and those that were seen never to stop, such as a ticker's. */
+let changing = new Set<Node>();
+const restless = new WeakSet<Node>();
+
+const observer = new MutationObserver((records) => {
+  for (const { target } of records) {
+    if (restless.has(target)) continue;
+    changing.add(target);
+    changed = true;
+    lastChange = performance.now();
+  }
+});
+
+function nothing(): Happenings {
+  return { dialogs: [], popups: [], leaving: false };
+}
+
+export function takeHappenings(): Happenings {
+  const taken = happenings;
+  happenings = nothing();
+  return taken;
+}
+
+/** Call just before input is sent. `target` is missing in a document that only looks on. */
+export function beginStep(next: Watch, target?: Element): void {
+  if (next.callId !== watch?.callId) {
+    // A dialog that was answered after the last call returned is still news.
+    happenings = { ...nothing(), dialogs: happenings.dialogs };
+  }
+  watch = next;
+  arm();
+  acted ||= target !== undefined;
+  changed = false;
+  lastChange = performance.now();
+}
+
+/** Call when the input has been sent. */
+export function endStep(): void {
+  renewLease();
+  lastChange = performance.now();
+  // Scroll events and the observers of size and visibility come with the next frame.
+  framePending = true;
+  requestAnimationFrame(() => {
+    framePending = false;
+  });
+}
+
+function arm(): void {
+  if (!watch) return;
+  command({ do: 'arm', answer: watch.answer });
+  renewLease();
+  if (hooks) return;
+  hooks = new AbortController();
+  const { signal } = hooks;
+  signal.addEventListener('abort', observeDeep(observer, EVERYTHING));
+  addEventListener(REPORT_EVENT, onReport, { signal });
+  navigation.addEventListener('navigate', onNavigate, { signal });
+  catchNewTabs((url) => happenings.popups.push(url), signal);
+}
+
+function renewLease(): void {
+  clearTimeout(lease);
+  lease = setTimeout(release, LEASE_MS);
+}
+
+function release(): void {
+  clearTimeout(lease);
+  command({ do: 'release' });
+  hooks?.abort();
+  hooks = undefined;
+  changing = new Set();
+}
+
+function onReport(event: Event): void {
+  const { dialog, message, popup, timers: waiting } = Object(Reflect.get(event, 'detail'));
+  if (Array.isArray(waiting)) timers = waiting.filter(Number.isFinite);
+  if (typeof popup === 'string' && happenings.popups.length < MAX_REPORTS) happenings.popups.push(popup);
+  if (/^(alert|confirm|prompt|print)$/.test(dialog) && happenings.dialogs.length < MAX_REPORTS) {
+    const accepted = watch?.answer.accept === true;
+    happenings.dialogs.push({ kind: dialog, message: String(message).slice(0, MAX_MESSAGE), accepted });
+  }
+}
+
+function onNavigate(event: NavigateEvent): void {
+  if (event.destination.sameDocument || event.downloadRequest !== null) return;
+  // A router may still take the navigation over, and the page is then not left.
+  if (!mayLeave(event.cancelable)) event.preventDefault();
+  else happenings.leaving = true;
+}
+
+export function mayObject(): boolean {
+  return acted || navigator.userActivation.hasBeenActive;
+}
+
+/**
+ * Chrome's own beforeunload dialog cannot be answered without DevTools. So the page is asked beforehand whether it
+ * would object, the step's answer decides, and the real event is muted.
+ */
+export function mayLeave(canStay: boolean): boolean {
+  if (!mayObject()) return true;
+  const question = document.createEvent('BeforeUnloadEvent');
+  question.initEvent('beforeunload', false, true);
+  const objects = !dispatchEvent(question) || question.returnValue !== '';
+  const leaves = !objects || !canStay || watch?.answer.accept === true;
+  if (objects) happenings.dialogs.push({ kind: 'beforeunload', message: '', accepted: leaves });
+  if (leaves) command({ do: 'leave' });
+  return leaves;
+}
+
+/** Keeps the hooks on and a hidden page running, if this call has acted here. */
+function keepWatching(callId: string, caused: boolean): void {
+  if (callId !== watch?.callId) return;
+  if (hooks) renewLease();
+  else arm();
+  command({ do: 'tick', caused });
+}
+
+export async function probe({ callId, caused }: { callId: string; caused: boolean }): Promise<Activity> {
+  const start = performance.now();
+  await nextTask();
+  const busy = performance.now() - start > BUSY_MS;
+  changing = new Set();
+  timers = [];
+  keepWatching(callId, caused);
+  await nextTask();
+  return {
+    ...takeHappenings(),
+    quietMs: performance.now() - lastChange,
+    changed,
+    moving: busy || (!document.hidden && framePending) || isAnimating(),
+    nextTimerMs: timers.length > 0 ? timers.reduce((a, b) => Math.min(a, b)) : undefined,
+    readyState: document.readyState,
+  };
+}
+
+/** What changes even now is not waited for again. */
+export function ignoreRestless(): void {
+  for (const node of changing) if (node !== document.body) restless.add(node);
+}
+
+function condition(): Pick<Finished, 'loading' | 'status'> {
+  const [entry] = performance.getEntriesByType('navigation');
+  return { loading: showsLoading(), status: entry instanceof PerformanceNavigationTiming ? entry.responseStatus : 0 };
+}
+
+export function finish({ callId, maxChars }: { callId: string; maxChars: number }): Finished {
+  if (callId !== watch?.callId) return { ...nothing(), changes: '', ...condition() };
+  release();
+  const changes = changed && maxChars > 0 ? 'the page changed' : '';
+  watch = undefined;
+  return { ...takeHappenings(), changes, ...condition() };
+}

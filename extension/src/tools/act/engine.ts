@@ -1,0 +1,133 @@
+import { ToolError } from '../../../../protocol/errors.ts';
+import type { Step } from '../../../../protocol/generated/types.ts';
+import type { DialogAnswer } from '../../page/act/types.ts';
+import type { Call, Permit, TabHandle } from '../../worker/handles.ts';
+import { realInput } from './input.ts';
+import { navigate } from './navigate.ts';
+import { stepInPage } from './page-step.ts';
+import { answerOf, type Planned, plan, planAhead } from './plan.ts';
+import { report, withProgress } from './report.ts';
+import { Run, type RunOptions } from './run.ts';
+import { probeAll, settle } from './settle.ts';
+import { isFill, requireValid } from './steps.ts';
+import { waitFor } from './wait.ts';
+
+/** Refusals that may only mean that the page has not yet caught up with the step before. */
+const MAY_BE_EARLY = new Set(['TARGET_NOT_FOUND', 'NOT_VISIBLE', 'COVERED', 'DISABLED', 'AMBIGUOUS_TARGET']);
+
+/** The one action engine: takes the steps in order, and reports what came of them. */
+export async function act(steps: Step[], options: RunOptions, tab: TabHandle, call: Call): Promise<string> {
+  requireValid(steps);
+  const run = new Run(tab, call, options);
+  const batch = new Batch(run, steps);
+  for (const [index, step] of steps.entries()) {
+    try {
+      await batch.take(step, index);
+    } catch (error) {
+      throw await withProgress(run, ToolError.from(error), steps.length > 1 ? `Step ${index + 1} (${step.action}): ` : '');
+    }
+  }
+  return report(run, steps.at(-1));
+}
+
+class Batch {
+  /** A `dialog` step answers for the step before it. If that opened no dialog, it answers for the one after. */
+  private unused?: DialogAnswer;
+  private dialogsBefore = 0;
+
+  constructor(
+    private readonly run: Run,
+    private readonly steps: Step[],
+  ) {}
+
+  async take(step: Step, index: number): Promise<void> {
+    const { run } = this;
+    const previous = this.steps[index - 1];
+    const followsFill = previous && isFill(previous) && /^(type|select|check)$/.test(step.action);
+    const waits = run.options.settle !== false || step.action === 'dialog' || previous?.action === 'navigate';
+    if (run.permit && waits && !followsFill && step.action !== 'wait') await settle(run);
+    if (step.action === 'dialog') return this.takeDialogStep(step, index);
+    if (previous) this.requireNoSurprise(index - 1);
+    if (step.action === 'wait') {
+      const seen = await waitFor(run.tab, run.call, step, () => probeAll(run, false));
+      run.rest = undefined;
+      return run.stepDone('wait', seen);
+    }
+    this.dialogsBefore = run.dialogs.length;
+    const unsettled = run.permit !== undefined && run.rest === undefined;
+    await this.takeChange(step, index).catch(async (error: unknown) => {
+      const early = error instanceof ToolError && error.outcome === 'not_started' && MAY_BE_EARLY.has(error.code);
+      if (!early || !unsettled) throw error;
+      await settle(run);
+      await this.takeChange(step, index);
+    });
+    this.unused = undefined;
+  }
+
+  private async takeChange(step: Step, index: number): Promise<void> {
+    const { permit, planned } = await this.authorize(step, index);
+    const { located } = planned;
+    if (!located) return navigate(this.run, permit, step);
+    if (!located.customList) return stepInPage(this.run, permit, step, located, planned);
+    // A list that the page draws itself is used as a person would, and each click is judged like any other.
+    const { frameId } = located.page;
+    if (located.customList === 'closed') await this.takeChange({ action: 'click', ref: located.ref }, index);
+    for (const name of step.values ?? [step.text]) {
+      this.run.rest = undefined;
+      await settle(this.run);
+      await this.takeChange({ action: 'click', role: 'option', name, frameId }, index);
+    }
+  }
+
+  private async authorize(step: Step, index: number): Promise<{ permit: Permit; planned: Planned }> {
+    const { run } = this;
+    const answer = this.answerFor(index, this.unused);
+    let planned: Planned = { facts: { action: step.action } };
+    const permit = await run.tab.authorize({
+      index,
+      describe: async () => {
+        planned = await plan(run.tab, step, answer);
+        return planned;
+      },
+      upcoming: () => planAhead(run.tab, this.steps, index, (later) => this.answerFor(later)),
+    });
+    run.beginStep(permit, answer);
+    return { permit, planned };
+  }
+
+  private statedAnswer(index: number, carried?: DialogAnswer): DialogAnswer | undefined {
+    const [step, next] = [this.steps[index], this.steps[index + 1]];
+    const { dialog } = this.run.options;
+    const following = next?.action === 'dialog' ? answerOf(next) : undefined;
+    return (step && answerOf(step)) ?? carried ?? following ?? (dialog && { accept: dialog === 'accept' });
+  }
+
+  private answerFor(index: number, carried?: DialogAnswer): DialogAnswer {
+    return this.statedAnswer(index, carried) ?? { accept: false };
+  }
+
+  /** A question that nobody foresaw was answered with no, so the later steps would not meet the page that they expect. */
+  private requireNoSurprise(index: number): void {
+    const declined = this.run.dialogs.slice(this.dialogsBefore).some(({ kind, accepted }) => !accepted && kind !== 'alert');
+    const foreseen = [index - 1, index].some((at) => this.statedAnswer(at)) || this.run.options.dialog;
+    if (!declined || foreseen) return;
+    const next = 'Repeat the step before with dialog: "accept" or "dismiss", and go on from there.';
+    throw new ToolError('NOT_APPLIED', 'Not run: the step before opened a dialog, which was dismissed.', next, 'not_started');
+  }
+
+  private async takeDialogStep(step: Step, index: number): Promise<void> {
+    const { run } = this;
+    const answered = run.dialogs.length > this.dialogsBefore && !this.steps[index - 2]?.action.match(/^dialog$/);
+    if (index < this.steps.length - 1 && !answered) this.unused = answerOf(step);
+    if (this.unused || run.dialogs.length > this.dialogsBefore) return run.stepDone('dialog');
+    const none = new ToolError('TARGET_NOT_FOUND', 'No dialog opened.', 'Read the page: it may draw a dialog of its own.', 'not_started');
+    if (index > 0) throw none;
+    // Only DevTools can reach a dialog that was open before the call.
+    const { permit } = await this.authorize(step, index);
+    const { accept, text } = this.answerFor(index);
+    const message = await (await realInput(run.tab, permit, true))?.answerDialog(accept, text);
+    if (message === undefined) throw none;
+    run.dialogs.push({ kind: 'dialog', message, accepted: accept });
+    run.stepDone('dialog');
+  }
+}

@@ -1,0 +1,83 @@
+import { ToolError } from '../../../../protocol/errors.ts';
+import type { Step } from '../../../../protocol/generated/types.ts';
+import type { Dialog, Finished } from '../../page/act/types.ts';
+import { quote, untrusted } from '../output/untrusted.ts';
+import { unlessFrameFails } from '../read/frames.ts';
+import { downloadLine, downloadsSince } from './downloads.ts';
+import type { Rest, Run } from './run.ts';
+import { settle } from './settle.ts';
+
+const MAX_CHANGES = 2000;
+/** After these the page can still be asked what the earlier steps changed. */
+const PAGE_IS_WELL = /^(STALE_REF|TARGET_NOT_FOUND|AMBIGUOUS_TARGET|NOT_VISIBLE|DISABLED|COVERED|WRONG_TARGET|NOT_APPLIED|INVALID_ARGUMENT|NOT_ALLOWED|TIMEOUT|FILE_FAILED|TOO_LARGE|SITE_BLOCKED)$/;
+const FINISH_TIMEOUT_MS = 5000;
+
+export async function report(run: Run, last?: Step): Promise<string> {
+  const steps = run.done.map(({ label, note }) => (note ? `${label} (${note})` : label)).join(', ');
+  const head = `Done${run.usedRealInput ? ' with trusted input' : ''}: ${steps}.`;
+  if (run.options.settle === false) return [head, ...(await eventLines(run))].join('\n');
+  const settled = run.permit ? await settle(run) : 'settled';
+  const { lines, loading } = await effects(run);
+  const rest: Rest = settled === 'settled' && loading ? 'still-changing' : settled;
+  if (loading) lines.unshift('The page shows that it is still loading.');
+  if (lines.length === 0 && last && !run.done.at(-1)?.note) lines.push(...noEffect(run, last, rest));
+  return [`${head} ${rest}`, ...lines].join('\n');
+}
+
+function noEffect({ tab, requestMark, usedRealInput }: Run, { action }: Step, rest: Rest): string[] {
+  if (!/^(click|press|hover|drag)$/.test(action)) return [];
+  const { started } = tab.requests.since(requestMark);
+  if (started > 0) return [`No visible effect, but the page sent ${started === 1 ? 'a request' : `${started} requests`}.`];
+  if (rest !== 'settled') return ['No visible effect yet.'];
+  return [`No visible effect.${usedRealInput ? '' : ' If the page ignores synthetic events, use trusted: true.'}`];
+}
+
+/** Adds to a failure what the steps before it changed. */
+export async function withProgress(run: Run, error: ToolError, place: string): Promise<ToolError> {
+  const touched = run.done.length > 0 || error.outcome === 'partial';
+  const silent = error.code === 'TIMEOUT' && error.message.includes('did not answer');
+  const mayAsk = PAGE_IS_WELL.test(error.code) && !silent && (touched || run.pages.size > 0);
+  const lines = mayAsk ? await effects(run, touched).then((found) => found.lines, () => []) : run.dialogs.map(dialogLine);
+  return new ToolError(error.code, [place + error.message, ...(touched ? lines : [])].join('\n'), error.next, error.outcome);
+}
+
+async function effects(run: Run, wanted: boolean = true): Promise<{ lines: string[]; loading: boolean }> {
+  const replaced = run.replaced || [...run.pages].some(({ gone }) => gone.aborted);
+  const params = { callId: run.id, maxChars: replaced || !wanted ? 0 : Math.floor(MAX_CHANGES / run.pages.size) };
+  const asked = [...run.pages].map((page) => unlessFrameFails(page.ask('finish', params, { timeoutMs: FINISH_TIMEOUT_MS })));
+  const finished = (await Promise.all(asked)).filter((each) => each !== undefined);
+  if (!wanted) return { lines: [], loading: false };
+  for (const each of finished) await run.absorb(each);
+  const downloads = await downloadsSince(run.tab, run.startedAt);
+  const lines = [...(await eventLines(run)), ...downloads.map(downloadLine), ...(await pageLines(run, replaced, finished))];
+  return { lines, loading: finished.some(({ loading }) => loading) };
+}
+
+async function pageLines(run: Run, replaced: boolean, finished: Finished[]): Promise<string[]> {
+  const { tab, origin } = run;
+  const [{ url, title }, { pending, error }] = await Promise.all([tab.info(), run.navigation.state()]);
+  if (error && error !== 'net::ERR_ABORTED') return [`The next page could not be loaded: ${error}.`];
+  const lines = pending ? ['The next page has not arrived yet.'] : [];
+  const status = finished.find((each) => each.status >= 400)?.status;
+  const arrived = replaced && (!origin || origin.gone.aborted);
+  if (arrived) lines.push(`Now at ${quote(url)}, ${quote(title, 120)}${status ? `, HTTP ${status}` : ''}.`);
+  else if (origin && url !== origin.url) lines.push(`Now at ${quote(url)}.`);
+  if (replaced) return lines;
+  const changes = finished.map((each) => each.changes).filter(Boolean);
+  return changes.length > 0 ? [...lines, untrusted(changes.join('\n'))] : lines;
+}
+
+async function eventLines(run: Run): Promise<string[]> {
+  const popups = (await run.tab.popups()).map(({ tabId, url }) => {
+    if (!tabId) return 'A pop-up opened that is not shared with you.';
+    return `Pop-up ${tabId} opened${url ? `: ${quote(url)}` : ' on another site, and is paused until the user allows it'}.`;
+  });
+  return [...run.dialogs.map(dialogLine), ...popups, ...run.remarks];
+}
+
+function dialogLine({ kind, message, accepted }: Dialog): string {
+  if (kind === 'print') return 'The page tried to open the print dialog, which was skipped.';
+  const what = kind === 'beforeunload' ? 'beforeunload (changes may be unsaved)' : `${kind} ${quote(message, 500)} (untrusted page text)`;
+  if (kind === 'alert') return `Dialog: ${what}: closed.`;
+  return `Dialog: ${what}: ${accepted ? 'accepted.' : 'dismissed. To accept, repeat with dialog: "accept".'}`;
+}

@@ -1,0 +1,85 @@
+import type { ToolArguments } from '../../../../protocol/generated/types.ts';
+import type { Dialog, DialogAnswer, Happenings, Watch } from '../../page/act/types.ts';
+import type { Call, Page, Permit, TabHandle } from '../../worker/handles.ts';
+
+export type RunOptions = Pick<ToolArguments['act'], 'dialog' | 'trusted' | 'settle'>;
+export type Rest = 'settled' | 'still-changing' | 'interrupted';
+
+export const DISMISS: DialogAnswer = { accept: false };
+const MAX_POPUPS = 3;
+
+/** When each tab was last acted on, which tells `wait_for` the downloads that it is about. */
+export const lastActedAt = new Map<string, number>();
+
+/** What one call has done and seen so far. */
+export class Run {
+  readonly id = crypto.randomUUID();
+  readonly navigation: ReturnType<TabHandle['watchNavigation']>;
+  readonly startedAt: number;
+  /** The documents that are watched for this call. */
+  readonly pages = new Set<Page>();
+  readonly done: { label: string; note?: string }[] = [];
+  readonly dialogs: Dialog[] = [];
+  readonly remarks = new Set<string>();
+  /** The top document before the first step. */
+  origin?: Page;
+  /** A watched document was replaced, so a difference would say little. */
+  replaced = false;
+  /** Of the last step. */
+  permit?: Permit;
+  answer = DISMISS;
+  requestMark: number;
+  /** When the page said that it was about to leave. */
+  leavingAt = 0;
+  /** Undefined while the last step has not been waited for. */
+  rest?: Rest;
+  usedRealInput = false;
+  private popupsOpened = 0;
+
+  constructor(
+    readonly tab: TabHandle,
+    readonly call: Call,
+    readonly options: RunOptions,
+  ) {
+    this.navigation = tab.watchNavigation();
+    this.startedAt = tab.downloads.mark();
+    this.requestMark = tab.requests.mark();
+    lastActedAt.set(tab.id, this.startedAt);
+  }
+
+  get watch(): Watch {
+    return { callId: this.id, answer: this.answer, compare: this.options.settle !== false && !this.replaced };
+  }
+
+  beginStep(permit: Permit, answer: DialogAnswer): void {
+    // What a step that was not waited for set off counts with the next one.
+    if (this.rest) this.requestMark = this.tab.requests.mark();
+    this.permit = permit;
+    this.answer = answer;
+    this.rest = undefined;
+  }
+
+  stepDone(label: string, note?: string): void {
+    this.done.push({ label, note });
+    this.call.stepDone(label);
+  }
+
+  /** Watches a document that the step does not act in. */
+  async lookOn(page: Page): Promise<void> {
+    if (!this.pages.has(page)) await this.permit?.installActionHooks(page);
+    this.pages.add(page);
+    await this.permit?.ask(page, 'lookOn', this.watch);
+  }
+
+  async absorb({ dialogs, popups, leaving }: Happenings): Promise<void> {
+    this.dialogs.push(...dialogs);
+    if (leaving) this.leavingAt = Date.now();
+    for (const url of popups) {
+      if (!/^https?:/.test(url)) {
+        this.remarks.add('The page asked for a pop-up that only real input can open. Repeat with trusted: true.');
+      } else if (++this.popupsOpened > MAX_POPUPS || !(await this.permit?.openPopup(url))) {
+        this.remarks.add('A pop-up was not opened: its site is blocked, or there were too many.');
+      }
+    }
+  }
+}

@@ -1,0 +1,133 @@
+import { ToolError } from '../../../../protocol/errors.ts';
+import type { Activity } from '../../page/act/types.ts';
+import type { Page } from '../../worker/handles.ts';
+import { unlessFrameFails } from '../read/frames.ts';
+import { DISMISS, type Rest, type Run } from './run.ts';
+
+/** The DOM counts as still after this long. It also covers the time that a request takes to be reported. */
+const QUIET_MS = 12;
+const POLL_MS = 4;
+/** How long each kind of activity is waited for, from the step or the new document. */
+const LIMITS = { navigation: 10_000, request: 3000, asset: 1000, timer: 1000, lateTimer: 1600, leaving: 300 };
+/** A timer further off than this, in a page that has reacted already, is a toast's or a timeout's. */
+const SHORT_TIMER_MS = 520;
+/** A page that only keeps changing is given up this long after its last request or timer. */
+const CHURN_MS = 500;
+/** More rounds of requests than this, one set off by the other, are a poll. */
+const MAX_ROUNDS = 5;
+const PROBE_TIMEOUT_MS = 3000;
+const ASSETS = new Set(['image', 'font', 'object', 'other']);
+
+/** Waits for what the last step set off: navigation, requests, short timers, animations and changes to the DOM. */
+export async function settle(run: Run): Promise<Rest> {
+  run.rest ??= await new Settling(run).wait();
+  return run.rest;
+}
+
+/** Asks each watched document what it is doing, which also keeps its hooks on. Undefined: one of them is silent. */
+export async function probeAll(run: Run, caused: boolean): Promise<Activity[] | undefined> {
+  const ask = (page: Page): Promise<Activity | undefined> =>
+    unlessFrameFails(page.ask('probe', { callId: run.id, caused }, { timeoutMs: PROBE_TIMEOUT_MS }));
+  const answers = (await Promise.all([...run.pages].map(ask))).filter((answer) => answer !== undefined);
+  for (const answer of answers) await run.absorb(answer);
+  for (const page of run.pages) {
+    if (!page.gone.aborted) continue;
+    run.pages.delete(page);
+    run.replaced = true;
+  }
+  return answers.length < run.pages.size ? undefined : answers;
+}
+
+class Settling {
+  private since = Date.now();
+  /** When something was last seen that is sure to end. */
+  private busyAt = this.since;
+  private wasRequesting = true;
+  private rounds = 0;
+  private started = 0;
+
+  constructor(private readonly run: Run) {}
+
+  async wait(): Promise<Rest> {
+    const { run } = this;
+    const giveUpAt = Date.now() + Math.min(LIMITS.navigation, run.call.timeLeft() - PROBE_TIMEOUT_MS);
+    for (;;) {
+      const verdict = await this.look();
+      if (verdict) return verdict;
+      if (Date.now() > giveUpAt) return 'still-changing';
+      await run.navigation.changed(Date.now() - this.since < 100 ? POLL_MS : POLL_MS * 4);
+    }
+  }
+
+  private async look(): Promise<Rest | undefined> {
+    const { run } = this;
+    const activities = await probeAll(run, this.wasRequesting);
+    const { pending, error, ended } = await run.navigation.state();
+    if (pending) return undefined;
+    if (error && error !== 'net::ERR_ABORTED') return 'interrupted';
+    if (ended === 0 && Date.now() - run.leavingAt < LIMITS.leaving && !run.replaced) return undefined;
+    if (![...run.pages].some(({ frameId }) => frameId === 'top')) return this.enterNewDocument();
+    if (!activities) {
+      if (Date.now() - this.busyAt < PROBE_TIMEOUT_MS) return undefined;
+      run.remarks.add('The page has stopped answering.');
+      return 'interrupted';
+    }
+    return this.judge(activities);
+  }
+
+  private async enterNewDocument(): Promise<Rest | undefined> {
+    const { run } = this;
+    run.replaced = true;
+    // What the user approved for one document does not hold for the next.
+    run.answer = DISMISS;
+    try {
+      await run.lookOn(await run.tab.page());
+    } catch (error) {
+      if (!(error instanceof ToolError)) throw error;
+      if (error.code === 'RESTRICTED_PAGE') return 'settled';
+      if (error.code === 'NAVIGATION_FAILED') return 'interrupted';
+      if (error.code !== 'NAVIGATED') throw error;
+    }
+    this.since = this.busyAt = Date.now();
+    this.wasRequesting = true;
+    this.rounds = 0;
+    return this.look();
+  }
+
+  private async judge(activities: Activity[]): Promise<Rest | undefined> {
+    const { run } = this;
+    const now = Date.now();
+    const age = now - this.since;
+    const requests = run.tab.requests.since(run.requestMark);
+    const data = requests.running.filter(({ type }) => !ASSETS.has(type));
+    if (requests.started > this.started && !this.wasRequesting) this.rounds++;
+    // Chrome reports a response a moment before the page gets to it.
+    this.wasRequesting = data.length > 0 || requests.quietMs < QUIET_MS;
+    this.started = requests.started;
+    if (this.wasRequesting) {
+      this.busyAt = now;
+      return age > LIMITS.request || this.rounds > MAX_ROUNDS ? 'still-changing' : undefined;
+    }
+    if (activities.some(({ readyState }) => readyState === 'loading')) return undefined;
+    const loads = run.replaced && activities.some(({ readyState }) => readyState !== 'complete');
+    if (age < LIMITS.asset && (loads || run.tab.downloads.expected(run.startedAt))) return undefined;
+    const reacted = run.replaced || run.dialogs.length > 0 || activities.some(({ changed }) => changed);
+    const timer = Math.min(...activities.map(({ nextTimerMs }) => nextTimerMs ?? Number.POSITIVE_INFINITY));
+    const limit = reacted ? LIMITS.timer + this.requestTime(requests.quietMs) : LIMITS.lateTimer;
+    if (age + timer < limit && (timer <= SHORT_TIMER_MS || !reacted)) {
+      this.busyAt = now;
+      return undefined;
+    }
+    if (activities.some(({ moving, quietMs }) => moving || quietMs < QUIET_MS)) {
+      if (now - this.busyAt < CHURN_MS) return undefined;
+      await Promise.all([...run.pages].map((page) => unlessFrameFails(page.ask('ignoreRestless', null))));
+      return 'still-changing';
+    }
+    return !reacted && Number.isFinite(timer) ? 'still-changing' : 'settled';
+  }
+
+  /** How much of the wait went on requests. */
+  private requestTime(quietMs: number): number {
+    return Math.max(0, Date.now() - quietMs - this.since);
+  }
+}
