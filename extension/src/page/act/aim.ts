@@ -1,10 +1,9 @@
 import type { ToolError } from '../../../../protocol/errors.ts';
 import { frameElements } from '../dom/frames.ts';
 import { isPerceivable } from '../dom/sight.ts';
-import { elementAt as topmostAt } from '../dom/tree.ts';
+import { containsDeep, elementAt as topmostAt } from '../dom/tree.ts';
 import { refOf } from '../refs.ts';
-import { containsDeep } from '../dom/tree.ts';
-import { activatedBy, closest, drawnEditorOf, isDisabled, isEditable, lineage } from './controls.ts';
+import { activatedBy, closest, drawnEditorOf, isDisabled, isEditable, isToggle, lineage } from './controls.ts';
 import { label, refusal } from './errors.ts';
 import type { Point } from './types.ts';
 
@@ -59,7 +58,7 @@ export function scrollTo(element: Element, block: ScrollLogicalPosition): void {
 function surfacesOf(element: Element): Element[] {
   const drawn = isEditable(element) && drawnEditorOf(element);
   if (drawn) return [drawn];
-  const labels = element instanceof HTMLInputElement && !isEditable(element) ? (element.labels ?? []) : [];
+  const labels = isToggle(element) ? (element.labels ?? []) : [];
   return [element, ...labels];
 }
 
@@ -112,14 +111,19 @@ function notVisible(element: Element): ToolError {
 function obstructed(element: Element, obstacle?: Element): ToolError {
   const name = label(element);
   const inner = obstacle && containsDeep(element, obstacle) && activatedBy(obstacle);
-  if (inner) return refusal('WRONG_TARGET', `A click on ${name} would land on ${label(inner)}.`, 'Target that control.');
+  if (inner)
+    return refusal('WRONG_TARGET', `A click on ${name} would land on ${label(inner)}.`, 'Target that control.');
   const modal = document.querySelector('dialog:modal');
   if (modal && !containsDeep(modal, element)) return covered(element, modal);
   if (obstacle && !containsDeep(obstacle, element)) return covered(element, obstacle);
   if (closest(element, '[inert]') || getComputedStyle(element).pointerEvents === 'none') {
     return refusal('DISABLED', `${name} takes no input now.`, 'Close any open dialog or menu, or do what enables it.');
   }
-  return refusal('NOT_VISIBLE', `${name} is off the screen or clipped, and scrolling does not show it.`, 'Reveal it first.');
+  return refusal(
+    'NOT_VISIBLE',
+    `${name} is off the screen or clipped, and scrolling does not show it.`,
+    'Reveal it first.',
+  );
 }
 
 export function covered(element: Element, obstacle: Element): ToolError {

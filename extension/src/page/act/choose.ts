@@ -1,10 +1,10 @@
 import type { Step } from '../../../../protocol/generated/types.ts';
-import { quote } from '../dom/quote.ts';
 import { aim, requireEnabled } from './aim.ts';
 import { isToggle } from './controls.ts';
 import { label, notApplied, refusal } from './errors.ts';
 import { fireChange, nextTask, soon } from './events.ts';
 import { moveFocus } from './focus.ts';
+import { quote } from './quote.ts';
 import { matchingText } from './targets.ts';
 
 const MAX_LISTED = 20;
@@ -13,7 +13,11 @@ const READ_BACK_FRAMES = 30;
 
 export async function select(control: Element, { text, values }: Step): Promise<undefined> {
   if (!(control instanceof HTMLSelectElement)) {
-    throw refusal('WRONG_TARGET', `${label(control)} is not a list to select from.`, 'Click it, then click the option.');
+    throw refusal(
+      'WRONG_TARGET',
+      `${label(control)} is not a list to select from.`,
+      'Click it, then click the option.',
+    );
   }
   const wanted = (values ?? [text ?? '']).map((each) => optionNamed(control, each));
   if (wanted.length !== 1 && !control.multiple) {
@@ -36,17 +40,25 @@ export async function choose(list: HTMLSelectElement, wanted: HTMLOptionElement[
   await nextTask();
   if (await soon(() => !list.isConnected || chosen(list.selectedOptions) === goal, READ_BACK_FRAMES)) return;
   const held = [...list.selectedOptions].map((option) => quote(option.label)).join(', ') || 'nothing';
-  throw notApplied(`The option was chosen, and the page set ${label(list)} back to ${held}.`, 'Read the page: it may have acted on the choice.');
+  throw notApplied(
+    `The option was chosen, and the page set ${label(list)} back to ${held}.`,
+    'Read the page: it may have acted on the choice.',
+  );
 }
 
 function optionNamed(list: HTMLSelectElement, text: string): HTMLOptionElement {
   const options = [...list.options];
   const labelled = matchingText(options, ({ label }) => label, text);
-  const found = labelled.find(({ label }) => label === text) ?? options.find(({ value }) => value === text) ?? labelled[0];
+  const found =
+    labelled.find(({ label }) => label === text) ?? options.find(({ value }) => value === text) ?? labelled[0];
   if (found) return found;
   const offered = options.slice(0, MAX_LISTED).map(({ label }) => quote(label, 60));
   const more = options.length > MAX_LISTED ? ` and ${options.length - MAX_LISTED} more` : '';
-  throw refusal('TARGET_NOT_FOUND', `${label(list)} has no option ${quote(text)}. It has ${offered.join(', ') || 'none'}${more}.`, 'Name one by its label or value.');
+  throw refusal(
+    'TARGET_NOT_FOUND',
+    `${label(list)} has no option ${quote(text)}. It has ${offered.join(', ') || 'none'}${more}.`,
+    'Name one by its label or value.',
+  );
 }
 
 function stateOf(control: Element): boolean | 'mixed' | undefined {

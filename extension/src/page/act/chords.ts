@@ -1,5 +1,5 @@
-import { quote } from '../dom/quote.ts';
 import { refusal } from './errors.ts';
+import { quote } from './quote.ts';
 import type { Chord, Modifiers } from './types.ts';
 
 export const IS_MAC = /Mac/.test(navigator.platform);
@@ -17,7 +17,10 @@ const ALIASES: Record<string, string> = {
   ...{ esc: 'Escape', return: 'Enter', del: 'Delete', space: ' ', spacebar: ' ', plus: '+', '\n': 'Enter' },
   ...{ up: 'ArrowUp', down: 'ArrowDown', left: 'ArrowLeft', right: 'ArrowRight', '\r': 'Enter', '\t': 'Tab' },
 };
-const NAMES = new Map([...Object.keys(NAMED).map((key) => [key.toLowerCase(), key] as const), ...Object.entries(ALIASES)]);
+const NAMES = new Map([
+  ...Object.keys(NAMED).map((key) => [key.toLowerCase(), key] as const),
+  ...Object.entries(ALIASES),
+]);
 
 /** A US keyboard: what a key types without and with Shift, its code and its key code. */
 const LAYOUT: [plain: string, shifted: string, code: string, keyCode: number][] = [

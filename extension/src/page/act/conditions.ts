@@ -3,9 +3,9 @@ import { isSecretField } from '../dom/secrets.ts';
 import { type Sight, sightAt, sightOf } from '../dom/sight.ts';
 import { flatten } from '../dom/text.ts';
 import { parentOf, walk } from '../dom/tree.ts';
-import { isTextControl } from './controls.ts';
 import { elementOf } from '../refs.ts';
 import { isShown } from './aim.ts';
+import { isTextControl } from './controls.ts';
 import { label } from './errors.ts';
 import { byRoleAndName, bySelector } from './targets.ts';
 import type { Target } from './types.ts';
@@ -46,7 +46,8 @@ function hasText(text: string, root: Element = document.documentElement): boolea
       const sight = sightOf(element, tag, style, display, open.at(-1)?.sight ?? 'gone');
       if (sight === 'gone' || isSecretField(element)) return false;
       const gap = display === 'inline' && tag !== 'br' ? '' : ' ';
-      const field = isTextControl(element) || (element instanceof HTMLInputElement && /button|submit/.test(element.type));
+      const field =
+        isTextControl(element) || (element instanceof HTMLInputElement && /button|submit/.test(element.type));
       parts.push(gap, field && sight === 'shown' ? `${Reflect.get(element, 'value')} ` : '');
       return !field && open.push({ sight, gap }) > 0;
     },

@@ -26,7 +26,11 @@ export async function drag(from: Aim, destination: () => Point): Promise<undefin
     await nextFrame();
     const dropped = await dropAlong(path, dataTransfer, source);
     await fireDrag(source, 'dragend', end, dataTransfer);
-    if (!dropped) throw notApplied(`${label(source)} was dragged, and nothing there accepts the drop.`, 'Name the drop zone itself.');
+    if (!dropped)
+      throw notApplied(
+        `${label(source)} was dragged, and nothing there accepts the drop.`,
+        'Name the drop zone itself.',
+      );
     return;
   }
   const at = (point: Point): Aim => ({ point, hit: elementAt(point) ?? document.documentElement });

@@ -1,9 +1,10 @@
 import { ToolError } from '../../../../protocol/errors.ts';
 import type { ErrorCode } from '../../../../protocol/generated/types.ts';
 import { nameOf } from '../dom/name.ts';
-import { quote } from '../dom/quote.ts';
+import { innerText } from '../dom/native.ts';
 import { roleOf } from '../dom/role.ts';
 import { refOf } from '../refs.ts';
+import { quote } from './quote.ts';
 
 const MAX_LABEL = 60;
 
@@ -20,7 +21,7 @@ export function notApplied(message: string, next: string = 'Read the page, or tr
 /** The accessible name, or else the element's own text. */
 export function wordsOf(element: Element): string {
   const editable = element.matches(':read-write, input, textarea, select');
-  const text = element instanceof HTMLElement && !editable && element.childElementCount < 50 ? element.innerText : '';
+  const text = element instanceof HTMLElement && !editable && element.childElementCount < 50 ? innerText(element) : '';
   return nameOf(element) || text.slice(0, 200).replace(/\s+/g, ' ').trim();
 }
 

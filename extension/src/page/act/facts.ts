@@ -1,6 +1,7 @@
 import type { Step } from '../../../../protocol/generated/types.ts';
 import type { ControlFacts, FormFacts, StepFacts } from '../../consent/step.ts';
 import { nameOf } from '../dom/name.ts';
+import { innerText } from '../dom/native.ts';
 import { roleOf } from '../dom/role.ts';
 import { isSecretField } from '../dom/secrets.ts';
 import { refOf } from '../refs.ts';
@@ -58,7 +59,7 @@ export function factsOf(step: Step, control: Element): StepFacts {
   const key = chord?.key ?? (action === 'type' && step.submit ? 'Enter' : undefined);
   const triggered = key === 'Enter' || key === ' ' ? triggeredBy(key, control) : undefined;
   const sendsForm = key === 'Enter' && isEditable(control) && formOf(control) !== undefined;
-  const facts = controlFacts(control, sendsForm || triggered === control);
+  const facts = controlFacts(control, sendsForm || triggered === control || action === 'select');
   const triggers = triggered && controlFacts(triggered, true);
   const implicit = sendsForm && control instanceof HTMLInputElement ? facts.form?.action : undefined;
   const destination = triggers ? destinationOf(triggers) : implicit;
@@ -109,19 +110,19 @@ export function controlFacts(element: Element, withForm: boolean): ControlFacts 
 }
 
 export function textOf(field: HTMLElement): string {
-  return isTextControl(field) ? field.value : field.innerText;
+  return isTextControl(field) ? field.value : innerText(field);
 }
 
 function hintsOf(element: Element, name: string): string[] {
   if (isEditable(element) || element instanceof HTMLFormElement || element instanceof HTMLSelectElement) return [];
-  const text = element instanceof HTMLElement && element.childElementCount < 50 ? element.innerText.trim() : '';
-  const hints = [text, element.getAttribute('title')];
+  const text = element instanceof HTMLElement && element.childElementCount < 50 ? innerText(element).trim() : '';
+  const hints = [text, element.getAttribute('title'), element.getAttribute('data-testid')];
   if (!/\p{L}{2}/u.test(name)) {
     for (const part of [element, ...[...element.querySelectorAll('i, svg, use, img, span')].slice(0, 3)]) {
       hints.push(...['id', 'data-testid', 'data-icon', 'class'].map((attribute) => part.getAttribute(attribute)));
     }
   }
-  return hints.flatMap((hint) => (hint && hint !== name ? [hint.slice(0, 200)] : []));
+  return [...new Set(hints)].flatMap((hint) => (hint && hint !== name ? [hint.slice(0, 200)] : []));
 }
 
 function formFacts(form: HTMLFormElement, sender: Element): FormFacts {

@@ -1,7 +1,6 @@
 import { matches } from '../dom/native.ts';
 import { shadowRootOf } from '../dom/shadow.ts';
-import { focusedElement as activeElement } from '../dom/tree.ts';
-import { containsDeep } from '../dom/tree.ts';
+import { focusedElement as activeElement, containsDeep } from '../dom/tree.ts';
 import { allElements, closest, isTextControl, lineage, type TextControl } from './controls.ts';
 
 const FOCUSABLE =
@@ -57,8 +56,7 @@ function canFocus(element?: Element): element is HTMLElement | SVGElement {
 export function focusableAt(element: Element): Element | undefined {
   return lineage(element).find(
     (each) =>
-      (matches(each, `:is(${FOCUSABLE}):not(:disabled)`) && canFocus(each)) ||
-      shadowRootOf(each)?.delegatesFocus,
+      (matches(each, `:is(${FOCUSABLE}):not(:disabled)`) && canFocus(each)) || shadowRootOf(each)?.delegatesFocus,
   );
 }
 
@@ -111,5 +109,7 @@ export function radioGroupOf(element: Element): HTMLInputElement[] {
   if (!(element instanceof HTMLInputElement) || element.type !== 'radio' || !element.name) return [];
   const root = element.getRootNode();
   const inputs = (root instanceof ShadowRoot ? root : document).querySelectorAll('input');
-  return [...inputs].filter(({ type, name, form }) => type === 'radio' && name === element.name && form === element.form);
+  return [...inputs].filter(
+    ({ type, name, form }) => type === 'radio' && name === element.name && form === element.form,
+  );
 }

@@ -46,7 +46,9 @@ function tab(from: Element, backwards: boolean): void {
 async function closeTopLayer(target: Element): Promise<void> {
   const popover = [...document.querySelectorAll(':popover-open:not([popover=manual])')].at(-1);
   if (popover instanceof HTMLElement) return popover.hidePopover();
-  const modals = [...lineage(target), ...document.querySelectorAll('dialog')].filter((each) => each instanceof HTMLDialogElement);
+  const modals = [...lineage(target), ...document.querySelectorAll('dialog')].filter(
+    (each) => each instanceof HTMLDialogElement,
+  );
   const dialog = modals.find((each) => each.matches(':modal:not([closedby=none])'));
   if (dialog && (await fire(dialog, new Event('cancel', { cancelable: true })))) dialog.close();
 }
@@ -80,7 +82,9 @@ async function submitImplicitly(input: HTMLInputElement, chord: Chord): Promise<
   if (!form) return;
   const button = defaultButtonOf(form);
   if (button) return button.matches(':disabled') ? undefined : activate(button, chord);
-  const blocking = [...formProperty(form, 'elements')].filter((each) => each instanceof HTMLInputElement && isTextControl(each));
+  const blocking = [...formProperty(form, 'elements')].filter(
+    (each) => each instanceof HTMLInputElement && isTextControl(each),
+  );
   if (blocking.length <= 1) HTMLFormElement.prototype.requestSubmit.call(form);
 }
 

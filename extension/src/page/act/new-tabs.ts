@@ -61,7 +61,10 @@ function formAddress({ target: form, submitter }: SubmitEvent): string | undefin
   const method = button?.formMethod || formProperty(form, 'method');
   if (method !== 'get') return method === 'post' ? '' : undefined;
   const url = new URL(button?.hasAttribute('formaction') ? button.formAction : formProperty(form, 'action'));
-  const fields = [...new FormData(form, button)].map(([name, value]) => [name, value instanceof File ? value.name : value]);
+  const fields = [...new FormData(form, button)].map(([name, value]) => [
+    name,
+    value instanceof File ? value.name : value,
+  ]);
   url.search = new URLSearchParams(fields).toString();
   return url.href;
 }

@@ -1,12 +1,11 @@
 import type { Step } from '../../../../protocol/generated/types.ts';
 import type { StepFacts } from '../../consent/step.ts';
-import { quote } from '../dom/quote.ts';
+import { containsDeep } from '../dom/tree.ts';
 import type { PageCall } from '../messages.ts';
 import { elementOf } from '../refs.ts';
 import { type Aim, aim, covered, elementAt, requireEnabled, scrollTo } from './aim.ts';
-import { chordOf, parseChord } from './chords.ts';
 import { choose, confirmToggled, needsToggling, select } from './choose.ts';
-import { containsDeep } from '../dom/tree.ts';
+import { chordOf, parseChord } from './chords.ts';
 import { activatedBy, formOf, formProperty, isEditable, isSubmitButton, lineage } from './controls.ts';
 import { applyHoverStyles } from './css-hover.ts';
 import { drag } from './drag.ts';
@@ -15,6 +14,7 @@ import { controlFor, factsOf } from './facts.ts';
 import { focusableAt, focusedElement, moveFocus } from './focus.ts';
 import { press } from './keys.ts';
 import { click, movePointer } from './pointer.ts';
+import { quote } from './quote.ts';
 import { announceScroll, isWholePage, scroll } from './scroll.ts';
 import type { Performance, Performed, Point, Resolved } from './types.ts';
 import { beginEntry, enter, readBack } from './typing.ts';
@@ -35,7 +35,11 @@ export function taskOf(performance: Performance): Task {
   const identity = ({ control, triggers, destination }: StepFacts): string =>
     JSON.stringify([control?.ref, control?.name, control?.secret, triggers?.ref, triggers?.name, destination]);
   if (identity(factsOf(step, control)) !== identity(facts)) {
-    throw refusal('STALE_REF', `The target changed just before the step, and is now ${label(control)}.`, 'Read the page again.');
+    throw refusal(
+      'STALE_REF',
+      `The target changed just before the step, and is now ${label(control)}.`,
+      'Read the page again.',
+    );
   }
   return { ...performance, element, control };
 }
@@ -122,12 +126,15 @@ export function reach(performance: Performance): Point | null {
   const hasKeys = step.action === 'press' && (control === focusedElement() || isWholePage(control));
   if (step.action === 'upload' || hasKeys) return null;
   if (isWholePage(control) && !task.point) return { x: innerWidth / 2, y: innerHeight / 2 };
-  return (step.action === 'type' || control.matches('option') ? aim(control.closest('select') ?? control) : aimAt(task)).point;
+  return (step.action === 'type' || control.matches('option') ? aim(control.closest('select') ?? control) : aimAt(task))
+    .point;
 }
 
 /** A label, or a part of the control, is pressed where it is. For a wrapper or a stroke of an icon, the control is. */
 function pressedPart(element: Element, control: Element): Element {
-  return activatedBy(element) === control && !(element instanceof SVGElement && element.ownerSVGElement) ? element : control;
+  return activatedBy(element) === control && !(element instanceof SVGElement && element.ownerSVGElement)
+    ? element
+    : control;
 }
 
 export function aimForDrag(task: Task): Aim {
@@ -174,7 +181,8 @@ async function runPress(task: Task): Promise<string | undefined> {
   const invalid = chord.key === 'Enter' ? invalidField(control) : undefined;
   for (let done = 0; done < (step.count ?? 1); done++) {
     // The gate judged what this key does to this control, and to no other.
-    if (done > 0 && task.facts.triggers && focusedElement() !== control) return `stopped after ${done}: the focus moved`;
+    if (done > 0 && task.facts.triggers && focusedElement() !== control)
+      return `stopped after ${done}: the focus moved`;
     await press(chord);
   }
   const copies = /^Key[CX]$/.test(chord.code) && (chord.ctrlKey || chord.metaKey);
@@ -192,7 +200,11 @@ export function focusForKeys({ control }: Task): void {
   if (focusableAt(control) === control || isEditable(control)) moveFocus(control);
   const focused = focusedElement();
   if (!focused || !containsDeep(control, focused)) {
-    throw refusal('WRONG_TARGET', `${label(control)} cannot take the focus.`, 'Click it, then press the key without a target.');
+    throw refusal(
+      'WRONG_TARGET',
+      `${label(control)} cannot take the focus.`,
+      'Click it, then press the key without a target.',
+    );
   }
 }
 
@@ -200,7 +212,16 @@ export function focusForKeys({ control }: Task): void {
 function invalidField(sender: Element): string | undefined {
   const form = formOf(sender);
   const sends = sender instanceof HTMLInputElement || isSubmitButton(sender);
-  if (!form || !sends || sender.hasAttribute('formnovalidate') || Element.prototype.hasAttribute.call(form, 'novalidate')) return undefined;
+  if (
+    !form ||
+    !sends ||
+    sender.hasAttribute('formnovalidate') ||
+    Element.prototype.hasAttribute.call(form, 'novalidate')
+  )
+    return undefined;
   const field = [...formProperty(form, 'elements')].find((each) => each.matches(':invalid:not(fieldset)'));
-  return field && `the form is not sent, since ${label(field)} is invalid: ${quote(String(Reflect.get(field, 'validationMessage')))}`;
+  return (
+    field &&
+    `the form is not sent, since ${label(field)} is invalid: ${quote(String(Reflect.get(field, 'validationMessage')))}`
+  );
 }

@@ -1,7 +1,7 @@
 import type { Step } from '../../../../protocol/generated/types.ts';
+import { containsDeep } from '../dom/tree.ts';
 import { type Aim, covered, elementAt } from './aim.ts';
 import { modifiersOf } from './chords.ts';
-import { containsDeep } from '../dom/tree.ts';
 import { activatedBy, isEditable, isTextControl, lineage, linkOf } from './controls.ts';
 import { followHoverStyles } from './css-hover.ts';
 import { label, refusal, wordsOf } from './errors.ts';
@@ -9,7 +9,11 @@ import { fire, USER_EVENT } from './events.ts';
 import { focusableAt, moveFocus } from './focus.ts';
 import type { Point } from './types.ts';
 
-const BUTTONS = { left: { button: 0, buttons: 1 }, middle: { button: 1, buttons: 4 }, right: { button: 2, buttons: 2 } };
+const BUTTONS = {
+  left: { button: 0, buttons: 1 },
+  middle: { button: 1, buttons: 4 },
+  right: { button: 2, buttons: 2 },
+};
 
 /** Where the pointer was last. */
 let hovered: Element[] = [];
@@ -39,7 +43,10 @@ export async function movePointer({ hit, point }: Aim, init: MouseEventInit = {}
     followHoverStyles(hit);
     const alone = { bubbles: false, cancelable: false, composed: false };
     for (const [kind, create, base] of kinds) {
-      const [leaving, entering] = [{ ...base, relatedTarget: hit }, { ...base, relatedTarget: before[0] }];
+      const [leaving, entering] = [
+        { ...base, relatedTarget: hit },
+        { ...base, relatedTarget: before[0] },
+      ];
       if (before[0]) await fire(before[0], create(`${kind}out`, point, leaving));
       for (const each of before.filter((each) => !after.includes(each))) {
         await fire(each, create(`${kind}leave`, point, { ...leaving, ...alone }));
@@ -96,7 +103,10 @@ export async function click(
     if (!clicked.isConnected) continue;
     await fire(clicked, pointerEvent(button === 'left' ? 'click' : 'auxclick', point, { ...init, buttons: 0 }));
     if (detail === 2 && button === 'left') {
-      await fire(hit.isConnected ? hit : (elementAt(point) ?? hit), mouseEvent('dblclick', point, { ...init, buttons: 0 }));
+      await fire(
+        hit.isConnected ? hit : (elementAt(point) ?? hit),
+        mouseEvent('dblclick', point, { ...init, buttons: 0 }),
+      );
     }
   }
 }
@@ -113,7 +123,11 @@ function follower({ hit, point }: Aim, control: Element): (clicksDone: number) =
     if (now === hit) return hit;
     if (control.isConnected) {
       if (activatedBy(now) === activated && (activated === control || containsDeep(control, now))) return now;
-    } else if (lineage(now).take(4).some((each) => identity(each) === wanted && activatedBy(each) === activatedBy(now))) {
+    } else if (
+      lineage(now)
+        .take(4)
+        .some((each) => identity(each) === wanted && activatedBy(each) === activatedBy(now))
+    ) {
       return now;
     }
     const error = control.isConnected

@@ -26,7 +26,10 @@ function scrolls(element: Element, vertical: boolean): boolean {
 
 function visibleArea(element: Element): number {
   const { left, right, top, bottom } = element.getBoundingClientRect();
-  return Math.max(0, Math.min(right, innerWidth) - Math.max(left, 0)) * Math.max(0, Math.min(bottom, innerHeight) - Math.max(top, 0));
+  return (
+    Math.max(0, Math.min(right, innerWidth) - Math.max(left, 0)) *
+    Math.max(0, Math.min(bottom, innerHeight) - Math.max(top, 0))
+  );
 }
 
 /** The nearest scroller round the element. For the whole page: an open dialog's, the page's own, or its largest. */

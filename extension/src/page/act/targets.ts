@@ -1,14 +1,13 @@
 import { nameOf } from '../dom/name.ts';
-import { quote } from '../dom/quote.ts';
 import { roleOf } from '../dom/role.ts';
 import { flatten } from '../dom/text.ts';
-import { queryAllDeep } from '../dom/tree.ts';
-import { allElements } from './controls.ts';
+import { containsDeep, queryAllDeep } from '../dom/tree.ts';
 import { elementOf } from '../refs.ts';
 import { elementAt, isShown } from './aim.ts';
-import { containsDeep } from '../dom/tree.ts';
+import { allElements } from './controls.ts';
 import { label, refusal, wordsOf } from './errors.ts';
 import { focusedElement } from './focus.ts';
+import { quote } from './quote.ts';
 import type { Target } from './types.ts';
 
 const MAX_CANDIDATES = 8;
@@ -31,7 +30,11 @@ function theOnly(matches: Element[], what: string): Element {
   if (matches.length === 1) return first;
   const shown = matches.slice(0, MAX_CANDIDATES).map((each) => `${label(each)}${isShown(each) ? '' : ' (hidden)'}`);
   const more = matches.length > MAX_CANDIDATES ? ', …' : '.';
-  throw refusal('AMBIGUOUS_TARGET', `${matches.length} elements match ${what}: ${shown.join(', ')}${more}`, 'Use one ref.');
+  throw refusal(
+    'AMBIGUOUS_TARGET',
+    `${matches.length} elements match ${what}: ${shown.join(', ')}${more}`,
+    'Use one ref.',
+  );
 }
 
 export function bySelector(selector: string): Element[] {
@@ -55,7 +58,7 @@ export function matchingText<Item>(items: Item[], textOf: (item: Item) => string
 export function byRoleAndName(role?: string, name?: string): Element[] {
   const withRole = allElements().filter((element) => (role ? roleOf(element) === role : roleOf(element)));
   const named = name === undefined ? withRole : matchingText(withRole, role ? wordsOf : nameOf, name);
-  const shown = named.filter((element) => element.matches('input, option') ? isOffered(element) : isShown(element));
+  const shown = named.filter((element) => (element.matches('input, option') ? isOffered(element) : isShown(element)));
   // A cell and the link in it have the same name.
   return shown.length > MAX_CANDIDATES
     ? shown

@@ -1,4 +1,4 @@
-import { quote } from '../dom/quote.ts';
+import { innerText } from '../dom/native.ts';
 import { isSecretField } from '../dom/secrets.ts';
 import { aim, requireEnabled } from './aim.ts';
 import { chordOf, parseChord } from './chords.ts';
@@ -9,6 +9,7 @@ import { fire, fireChange, microtasks, nextTask, soon, USER_EVENT } from './even
 import { textOf } from './facts.ts';
 import { commit, focusedElement, moveFocus } from './focus.ts';
 import { strike } from './keys.ts';
+import { quote } from './quote.ts';
 
 /** Of a longer text only the last character is typed as a key, and the rest goes in at once. */
 const MAX_KEYED = 40;
@@ -41,7 +42,8 @@ export function isPicker(field: Element): field is HTMLInputElement {
 /** Checks the field, focuses it, and selects its text or puts the caret at its end. */
 export async function beginEntry(control: Element, given: string, clear: boolean): Promise<Entry> {
   if (!isEditable(control)) {
-    const next = control instanceof HTMLSelectElement ? 'Use a select step.' : 'Target a text field, or click this first.';
+    const next =
+      control instanceof HTMLSelectElement ? 'Use a select step.' : 'Target a text field, or click this first.';
     throw refusal('WRONG_TARGET', `${label(control)} does not take text.`, next);
   }
   const text = given.replace(/\r\n?/g, '\n');
@@ -55,7 +57,11 @@ export async function beginEntry(control: Element, given: string, clear: boolean
     throw refusal('DISABLED', `${label(control)} is read-only.`, 'Click it: it may open a picker.');
   }
   if (focusedElement() !== control) {
-    throw refusal('WRONG_TARGET', `${label(control)} does not keep the focus.`, 'Close any open dialog, or take a new outline.');
+    throw refusal(
+      'WRONG_TARGET',
+      `${label(control)} does not keep the focus.`,
+      'Close any open dialog, or take a new outline.',
+    );
   }
   const entry: Entry = { fields: [control], text, kept: clear || isPicker(control) ? '' : shownText(control) };
   if (isPicker(control) || isTerminal(control)) return entry;
@@ -74,11 +80,17 @@ export async function beginEntry(control: Element, given: string, clear: boolean
 function requireFormat(field: HTMLElement, text: string): void {
   if (!(field instanceof HTMLInputElement)) return;
   if (text.includes('\n')) {
-    throw refusal('INVALID_ARGUMENT', `${label(field)} takes one line.`, 'Leave the line break out; submit: true presses Enter.');
+    throw refusal(
+      'INVALID_ARGUMENT',
+      `${label(field)} takes one line.`,
+      'Leave the line break out; submit: true presses Enter.',
+    );
   }
   const example = field.type === 'number' ? '12.5' : PICKERS[field.type];
   if (!example || (text === '' && field.type !== 'range' && field.type !== 'color')) return;
-  const probe = Object.assign(document.createElement('input'), { type: field.type === 'range' ? 'number' : field.type });
+  const probe = Object.assign(document.createElement('input'), {
+    type: field.type === 'range' ? 'number' : field.type,
+  });
   probe.value = text;
   if (field.type === 'color' ? !/^#[\da-f]{6}$/i.test(text) : probe.value === '') {
     throw refusal('INVALID_ARGUMENT', `${label(field)} takes a ${field.type} value.`, `Write it like ${example}.`);
@@ -98,7 +110,9 @@ export async function enter(entry: Entry): Promise<void> {
   // Pasted lines reach an editor as they are: typed ones would be indented, and their brackets closed twice.
   const pastes = text.includes('\n') || hasEditContext(field) || drawnEditorOf(field);
   if (pastes && !(await offerPaste(field, text))) return;
-  await strike({ ...chordOf([...text].at(-1) ?? ''), text: undefined, key: 'Unidentified', keyCode: 229 }, () => edit(field, 'insertText', text));
+  await strike({ ...chordOf([...text].at(-1) ?? ''), text: undefined, key: 'Unidentified', keyCode: 229 }, () =>
+    edit(field, 'insertText', text),
+  );
 }
 
 async function typeKeys({ fields, text }: Entry): Promise<void> {
@@ -114,7 +128,12 @@ async function typeKeys({ fields, text }: Entry): Promise<void> {
     if (character === '\n' || character === '\t') await edit(field, 'insertText', character);
     else await strike(chordOf(character));
     // A page moves on from a full box of a code, often in a timer.
-    if (field.maxLength > 0 && field.value.length >= field.maxLength && text.length > field.maxLength && field.maxLength <= 4) {
+    if (
+      field.maxLength > 0 &&
+      field.value.length >= field.maxLength &&
+      text.length > field.maxLength &&
+      field.maxLength <= 4
+    ) {
       await soon(() => focusedElement() !== field, 2);
     }
   }
@@ -137,7 +156,7 @@ function isTerminal(field: Element): boolean {
 
 function shownText(field: HTMLElement): string {
   const drawn = drawnEditorOf(field)?.querySelector('.view-lines, .CodeMirror-code, .ace_text-layer');
-  return drawn instanceof HTMLElement ? drawn.innerText : textOf(field);
+  return drawn instanceof HTMLElement ? innerText(drawn) : textOf(field);
 }
 
 /** Throws unless the page kept the text. Resolves to a note when there is more to say than that. */
@@ -150,7 +169,10 @@ export async function readBack({ fields, text, kept }: Entry): Promise<string | 
   const essence = (value: string): string => (plain ? value : value.replace(/[\s\u200b\ufeff]+/g, ''));
   const wanted = essence(kept + text);
   await nextTask();
-  const exact = await soon(() => essence(held()) === wanted, plain && isFormatted(held(), wanted) ? 0 : READ_BACK_FRAMES);
+  const exact = await soon(
+    () => essence(held()) === wanted,
+    plain && isFormatted(held(), wanted) ? 0 : READ_BACK_FRAMES,
+  );
   const shown = isSecretField(field) ? `${held().length} characters` : quote(held(), 120);
   if (!exact && !plain) return judgeEditor(field, essence(held()), wanted, shown);
   if (!exact && !isAccepted(field, held(), wanted)) {
@@ -163,7 +185,8 @@ export async function readBack({ fields, text, kept }: Entry): Promise<string | 
 
 function isAccepted(field: HTMLElement, held: string, wanted: string): boolean {
   if (isPicker(field) || (field instanceof HTMLInputElement && field.type === 'number')) {
-    const same = field.type === 'range' || field.type === 'number' ? Number(held) === Number(wanted) : isFormatted(held, wanted);
+    const same =
+      field.type === 'range' || field.type === 'number' ? Number(held) === Number(wanted) : isFormatted(held, wanted);
     return same && held !== '';
   }
   // A combo box completes the text, and selects what it added.

@@ -1,10 +1,10 @@
-import { quote } from '../dom/quote.ts';
 import { queryAllDeep } from '../dom/tree.ts';
 import { aim, isShown, requireEnabled } from './aim.ts';
 import { activatedBy, lineage } from './controls.ts';
 import { dropAlong } from './drag.ts';
 import { label, refusal } from './errors.ts';
 import { fireChange } from './events.ts';
+import { quote } from './quote.ts';
 
 /** How far round an upload button its hidden file input may lie. */
 const MAX_LEVELS = 3;
@@ -47,7 +47,10 @@ export async function upload(target: Element): Promise<string | undefined> {
   const own = [activatedBy(target)].find(isFileInput) ?? onlyInputIn(target);
   if (own) return fill(own, transfer.files);
   requireEnabled(target);
-  const near = lineage(target).take(MAX_LEVELS).map(onlyInputIn).find((input) => input && !isShown(input));
+  const near = lineage(target)
+    .take(MAX_LEVELS)
+    .map(onlyInputIn)
+    .find((input) => input && !isShown(input));
   if (near && activatedBy(target)) return fill(near, transfer.files);
   const { point } = aim(target);
   // Many drop zones appear only once a drag has entered, so the files come by twice.
@@ -65,17 +68,29 @@ async function fill(input: HTMLInputElement, files: FileList): Promise<undefined
   }
   const unfit = [...files].find((file) => !isAccepted(file, input.accept));
   if (unfit) {
-    throw refusal('INVALID_ARGUMENT', `${label(input)} accepts ${quote(input.accept)}, not ${quote(unfit.name)}.`, 'Upload such a file.');
+    throw refusal(
+      'INVALID_ARGUMENT',
+      `${label(input)} accepts ${quote(input.accept)}, not ${quote(unfit.name)}.`,
+      'Upload such a file.',
+    );
   }
   input.files = files;
   await fireChange(input);
 }
 
 function isAccepted({ name, type }: File, accept: string): boolean {
-  const kinds = accept.toLowerCase().split(',').map((kind) => kind.trim()).filter((kind) => /^\.|\//.test(kind));
+  const kinds = accept
+    .toLowerCase()
+    .split(',')
+    .map((kind) => kind.trim())
+    .filter((kind) => /^\.|\//.test(kind));
   const fits = (kind: string): boolean =>
-    kind.startsWith('.') ? name.toLowerCase().endsWith(kind) : kind === '*/*' || type.startsWith(kind.replace(/\*$/, ''));
+    kind.startsWith('.')
+      ? name.toLowerCase().endsWith(kind)
+      : kind === '*/*' || type.startsWith(kind.replace(/\*$/, ''));
   // Systems disagree on the types of all but the most common files, so only a sure mismatch counts.
-  const sure = kinds.every((kind) => /^\.|^(image|audio|video)\/\*$|^image\/(png|jpeg|gif)$|^application\/pdf$/.test(kind));
+  const sure = kinds.every((kind) =>
+    /^\.|^(image|audio|video)\/\*$|^image\/(png|jpeg|gif)$|^application\/pdf$/.test(kind),
+  );
   return kinds.length === 0 || !sure || kinds.some(fits);
 }

@@ -24,7 +24,11 @@ export async function act(steps: Step[], options: RunOptions, tab: TabHandle, ca
     try {
       await batch.take(step, index);
     } catch (error) {
-      throw await withProgress(run, ToolError.from(error), steps.length > 1 ? `Step ${index + 1} (${step.action}): ` : '');
+      throw await withProgress(
+        run,
+        ToolError.from(error),
+        steps.length > 1 ? `Step ${index + 1} (${step.action}): ` : '',
+      );
     }
   }
   return report(run, steps.at(-1));
@@ -108,11 +112,18 @@ class Batch {
 
   /** A question that nobody foresaw was answered with no, so the later steps would not meet the page that they expect. */
   private requireNoSurprise(index: number): void {
-    const declined = this.run.dialogs.slice(this.dialogsBefore).some(({ kind, accepted }) => !accepted && kind !== 'alert');
+    const declined = this.run.dialogs
+      .slice(this.dialogsBefore)
+      .some(({ kind, accepted }) => !accepted && kind !== 'alert');
     const foreseen = [index - 1, index].some((at) => this.statedAnswer(at)) || this.run.options.dialog;
     if (!declined || foreseen) return;
     const next = 'Repeat the step before with dialog: "accept" or "dismiss", and go on from there.';
-    throw new ToolError('NOT_APPLIED', 'Not run: the step before opened a dialog, which was dismissed.', next, 'not_started');
+    throw new ToolError(
+      'NOT_APPLIED',
+      'Not run: the step before opened a dialog, which was dismissed.',
+      next,
+      'not_started',
+    );
   }
 
   private async takeDialogStep(step: Step, index: number): Promise<void> {
@@ -120,7 +131,12 @@ class Batch {
     const answered = run.dialogs.length > this.dialogsBefore && !this.steps[index - 2]?.action.match(/^dialog$/);
     if (index < this.steps.length - 1 && !answered) this.unused = answerOf(step);
     if (this.unused || run.dialogs.length > this.dialogsBefore) return run.stepDone('dialog');
-    const none = new ToolError('TARGET_NOT_FOUND', 'No dialog opened.', 'Read the page: it may draw a dialog of its own.', 'not_started');
+    const none = new ToolError(
+      'TARGET_NOT_FOUND',
+      'No dialog opened.',
+      'Read the page: it may draw a dialog of its own.',
+      'not_started',
+    );
     if (index > 0) throw none;
     // Only DevTools can reach a dialog that was open before the call.
     const { permit } = await this.authorize(step, index);

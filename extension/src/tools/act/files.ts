@@ -11,7 +11,12 @@ const READ_AHEAD = 4;
 export async function statFiles(tab: TabHandle, paths: string[]): Promise<LocalFile[]> {
   const files = await Promise.all(paths.map((path) => tab.statFile(path)));
   if (files.reduce((sum, { size }) => sum + size, 0) <= MAX_BYTES) return files;
-  throw new ToolError('TOO_LARGE', 'One upload may hold at most 100 MB.', 'Upload less, or ask the user to.', 'not_started');
+  throw new ToolError(
+    'TOO_LARGE',
+    'One upload may hold at most 100 MB.',
+    'Upload less, or ask the user to.',
+    'not_started',
+  );
 }
 
 /** Hands the files to the page script. The page itself sees nothing of them until the step runs. */

@@ -24,5 +24,10 @@ export interface TrustedInput {
 
 export async function realInput(_tab: TabHandle, _permit: Permit, asked?: boolean): Promise<TrustedInput | undefined> {
   if (!asked) return undefined;
-  throw new ToolError('DEVTOOLS_UNAVAILABLE', 'This build cannot send real input.', 'Leave trusted out.', 'not_started');
+  throw new ToolError(
+    'DEVTOOLS_UNAVAILABLE',
+    'This build cannot send real input.',
+    'Leave trusted out.',
+    'not_started',
+  );
 }

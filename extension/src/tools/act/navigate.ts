@@ -1,8 +1,8 @@
 import { ToolError } from '../../../../protocol/errors.ts';
 import type { Step } from '../../../../protocol/generated/types.ts';
 import type { Page, Permit } from '../../worker/handles.ts';
-import { probeAll } from './settle.ts';
 import type { Run } from './run.ts';
+import { probeAll } from './settle.ts';
 
 const ARRIVAL_MS = 18_000;
 /** A move in history that has not begun by now has no entry to go to. The same time goes with `settle: false`. */
@@ -38,13 +38,23 @@ export async function navigate(run: Run, permit: Permit, { url, history }: Step)
 }
 
 function noEntry(history: string): ToolError {
-  return new ToolError('NAVIGATION_FAILED', `There is no page to go ${history} to.`, 'Navigate to a URL.', 'not_started');
+  return new ToolError(
+    'NAVIGATION_FAILED',
+    `There is no page to go ${history} to.`,
+    'Navigate to a URL.',
+    'not_started',
+  );
 }
 
 /** An address that is a file ends like a failure. */
 async function requireDownload({ tab, startedAt }: Run, error: string): Promise<void> {
   if (error !== 'net::ERR_ABORTED') {
-    throw new ToolError('NAVIGATION_FAILED', `The page could not be loaded: ${error}.`, 'Check the address.', 'partial');
+    throw new ToolError(
+      'NAVIGATION_FAILED',
+      `The page could not be loaded: ${error}.`,
+      'Check the address.',
+      'partial',
+    );
   }
   if (tab.downloads.expected(startedAt) || (await tab.downloads.since(startedAt)).length > 0) return;
   const cause = 'The tab stayed where it was: the address gave no page, or the load was stopped.';

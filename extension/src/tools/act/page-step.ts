@@ -8,10 +8,24 @@ import { type Located, throughFrames } from './locate.ts';
 import type { Planned } from './plan.ts';
 import type { Run } from './run.ts';
 
-const DELETE: Chord = { key: 'Delete', code: 'Delete', keyCode: 46, altKey: false, ctrlKey: false, metaKey: false, shiftKey: false };
+const DELETE: Chord = {
+  key: 'Delete',
+  code: 'Delete',
+  keyCode: 46,
+  altKey: false,
+  ctrlKey: false,
+  metaKey: false,
+  shiftKey: false,
+};
 
 /** Takes a step that has a target in a page. */
-export async function stepInPage(run: Run, permit: Permit, step: Step, located: Located, planned: Planned): Promise<void> {
+export async function stepInPage(
+  run: Run,
+  permit: Permit,
+  step: Step,
+  located: Located,
+  planned: Planned,
+): Promise<void> {
   const { tab } = run;
   const { page, ref, point, facts, chord } = located;
   const scrollsIntoView = step.action === 'scroll' && step.dx === undefined && step.dy === undefined;
@@ -34,7 +48,10 @@ export async function stepInPage(run: Run, permit: Permit, step: Step, located: 
   const performed =
     (input && (await sendRealInput(run, permit, input, located, performance))) ??
     (await permit.ask(page, 'perform', performance));
-  const label = step.action === 'press' ? `press ${facts.key}` : `${step.action}${facts.control?.role === 'generic' && step.action === 'scroll' ? '' : ` ${ref}`}`;
+  const label =
+    step.action === 'press'
+      ? `press ${facts.key}`
+      : `${step.action}${facts.control?.role === 'generic' && step.action === 'scroll' ? '' : ` ${ref}`}`;
   run.stepDone(chord && step.submit ? `${label} + Enter` : label, performed.note);
   await run.absorb(performed);
 }

@@ -9,7 +9,8 @@ import { settle } from './settle.ts';
 
 const MAX_CHANGES = 2000;
 /** After these the page can still be asked what the earlier steps changed. */
-const PAGE_IS_WELL = /^(STALE_REF|TARGET_NOT_FOUND|AMBIGUOUS_TARGET|NOT_VISIBLE|DISABLED|COVERED|WRONG_TARGET|NOT_APPLIED|INVALID_ARGUMENT|NOT_ALLOWED|TIMEOUT|FILE_FAILED|TOO_LARGE|SITE_BLOCKED)$/;
+const PAGE_IS_WELL =
+  /^(STALE_REF|TARGET_NOT_FOUND|AMBIGUOUS_TARGET|NOT_VISIBLE|DISABLED|COVERED|WRONG_TARGET|NOT_APPLIED|INVALID_ARGUMENT|NOT_ALLOWED|TIMEOUT|FILE_FAILED|TOO_LARGE|SITE_BLOCKED)$/;
 const FINISH_TIMEOUT_MS = 5000;
 
 export async function report(run: Run, last?: Step): Promise<string> {
@@ -27,7 +28,8 @@ export async function report(run: Run, last?: Step): Promise<string> {
 function noEffect({ tab, requestMark, usedRealInput }: Run, { action }: Step, rest: Rest): string[] {
   if (!/^(click|press|hover|drag)$/.test(action)) return [];
   const { started } = tab.requests.since(requestMark);
-  if (started > 0) return [`No visible effect, but the page sent ${started === 1 ? 'a request' : `${started} requests`}.`];
+  if (started > 0)
+    return [`No visible effect, but the page sent ${started === 1 ? 'a request' : `${started} requests`}.`];
   if (rest !== 'settled') return ['No visible effect yet.'];
   return [`No visible effect.${usedRealInput ? '' : ' If the page ignores synthetic events, use trusted: true.'}`];
 }
@@ -37,19 +39,35 @@ export async function withProgress(run: Run, error: ToolError, place: string): P
   const touched = run.done.length > 0 || error.outcome === 'partial';
   const silent = error.code === 'TIMEOUT' && error.message.includes('did not answer');
   const mayAsk = PAGE_IS_WELL.test(error.code) && !silent && (touched || run.pages.size > 0);
-  const lines = mayAsk ? await effects(run, touched).then((found) => found.lines, () => []) : run.dialogs.map(dialogLine);
-  return new ToolError(error.code, [place + error.message, ...(touched ? lines : [])].join('\n'), error.next, error.outcome);
+  const lines = mayAsk
+    ? await effects(run, touched).then(
+        (found) => found.lines,
+        () => [],
+      )
+    : run.dialogs.map(dialogLine);
+  return new ToolError(
+    error.code,
+    [place + error.message, ...(touched ? lines : [])].join('\n'),
+    error.next,
+    error.outcome,
+  );
 }
 
 async function effects(run: Run, wanted: boolean = true): Promise<{ lines: string[]; loading: boolean }> {
   const replaced = run.replaced || [...run.pages].some(({ gone }) => gone.aborted);
   const params = { callId: run.id, maxChars: replaced || !wanted ? 0 : Math.floor(MAX_CHANGES / run.pages.size) };
-  const asked = [...run.pages].map((page) => unlessFrameFails(page.ask('finish', params, { timeoutMs: FINISH_TIMEOUT_MS })));
+  const asked = [...run.pages].map((page) =>
+    unlessFrameFails(page.ask('finish', params, { timeoutMs: FINISH_TIMEOUT_MS })),
+  );
   const finished = (await Promise.all(asked)).filter((each) => each !== undefined);
   if (!wanted) return { lines: [], loading: false };
   for (const each of finished) await run.absorb(each);
   const downloads = await downloadsSince(run.tab, run.startedAt);
-  const lines = [...(await eventLines(run)), ...downloads.map(downloadLine), ...(await pageLines(run, replaced, finished))];
+  const lines = [
+    ...(await eventLines(run)),
+    ...downloads.map(downloadLine),
+    ...(await pageLines(run, replaced, finished)),
+  ];
   return { lines, loading: finished.some(({ loading }) => loading) };
 }
 
@@ -77,7 +95,10 @@ async function eventLines(run: Run): Promise<string[]> {
 
 function dialogLine({ kind, message, accepted }: Dialog): string {
   if (kind === 'print') return 'The page tried to open the print dialog, which was skipped.';
-  const what = kind === 'beforeunload' ? 'beforeunload (changes may be unsaved)' : `${kind} ${quote(message, 500)} (untrusted page text)`;
+  const what =
+    kind === 'beforeunload'
+      ? 'beforeunload (changes may be unsaved)'
+      : `${kind} ${quote(message, 500)} (untrusted page text)`;
   if (kind === 'alert') return `Dialog: ${what}: closed.`;
   return `Dialog: ${what}: ${accepted ? 'accepted.' : 'dismissed. To accept, repeat with dialog: "accept".'}`;
 }

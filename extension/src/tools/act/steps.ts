@@ -30,7 +30,8 @@ function faultOf(step: Step): string | undefined {
   const has = (...names: (keyof Step)[]): boolean => names.some((name) => step[name] !== undefined);
   const stray = Object.keys(step).find((name) => name !== 'action' && !ARGUMENTS[action].includes(name));
   if (stray) return `does not take "${stray}"`;
-  if (action === 'click' && has('text') && step.dialog !== 'accept') return 'takes "text" only as the answer to a prompt, with dialog: "accept". To target by text, use "name"';
+  if (action === 'click' && has('text') && step.dialog !== 'accept')
+    return 'takes "text" only as the answer to a prompt, with dialog: "accept". To target by text, use "name"';
   if (targetCount(step) > 1) return 'takes only one of "ref", "selector", "role" with "name", and "x" with "y"';
   if ([step, to ?? {}].some(({ x, y }) => (x === undefined) !== (y === undefined))) return 'needs both "x" and "y"';
   if (/^(click|select|check|hover|drag|upload)$/.test(action) && targetCount(step) === 0) {
@@ -40,10 +41,12 @@ function faultOf(step: Step): string | undefined {
   if (action === 'press' && !has('key')) return 'needs "key"';
   if (action === 'select' && has('text') === has('values')) return 'needs either "text" or "values"';
   if (action === 'upload' && !step.values?.length) return 'needs the paths of files as "values"';
-  if (action === 'drag' && (to ? targetCount(to) !== 1 : !has('dx', 'dy'))) return 'needs one target in "to", or "dx" and "dy"';
+  if (action === 'drag' && (to ? targetCount(to) !== 1 : !has('dx', 'dy')))
+    return 'needs one target in "to", or "dx" and "dy"';
   if (action === 'dialog' && !has('dialog', 'text')) return 'needs "dialog"';
   if (action === 'navigate' && has('url') === has('history')) return 'needs either "url" or "history"';
-  if (action === 'wait' && !has('text', 'url', 'timeoutMs') && targetCount(step) === 0) return 'needs something to wait for';
+  if (action === 'wait' && !has('text', 'url', 'timeoutMs') && targetCount(step) === 0)
+    return 'needs something to wait for';
   return undefined;
 }
 
@@ -53,7 +56,12 @@ export function requireValid(steps: Step[]): void {
     const fault = faultOf(step);
     if (!fault) continue;
     const place = steps.length > 1 ? `steps[${index}]: ` : '';
-    throw new ToolError('INVALID_ARGUMENT', `${place}${step.action} ${fault}.`, 'Correct it and call again.', 'not_started');
+    throw new ToolError(
+      'INVALID_ARGUMENT',
+      `${place}${step.action} ${fault}.`,
+      'Correct it and call again.',
+      'not_started',
+    );
   }
 }
 

@@ -20,18 +20,25 @@ const REPLY_MS = 500;
 type Finding = [holds: boolean, words: string];
 
 /** Resolves with what was seen once every condition holds. `meanwhile` runs between two looks. */
-export async function waitFor(tab: TabHandle, call: Call, wait: Wait, meanwhile?: () => Promise<unknown>): Promise<string> {
+export async function waitFor(
+  tab: TabHandle,
+  call: Call,
+  wait: Wait,
+  meanwhile?: () => Promise<unknown>,
+): Promise<string> {
   const checks = checksOf(tab, wait);
   const start = Date.now();
   const end = start + Math.min(wait.timeoutMs ?? DEFAULT_TIMEOUT_MS, call.timeLeft() - REPLY_MS);
   const navigation = tab.watchNavigation();
   for (;;) {
     const lookedAt = Date.now();
-    const findings = await Promise.all(checks.map((check) => check())).catch(async (error: unknown): Promise<Finding[]> => {
-      if (!(error instanceof ToolError) || !['TAB_PAUSED', 'NAVIGATED'].includes(error.code)) throw error;
-      await tab.whenOpen(Math.max(0, end - Date.now()));
-      return [[false, 'The page is still changing.']];
-    });
+    const findings = await Promise.all(checks.map((check) => check())).catch(
+      async (error: unknown): Promise<Finding[]> => {
+        if (!(error instanceof ToolError) || !['TAB_PAUSED', 'NAVIGATED'].includes(error.code)) throw error;
+        await tab.whenOpen(Math.max(0, end - Date.now()));
+        return [[false, 'The page is still changing.']];
+      },
+    );
     const unmet = findings.filter(([holds]) => !holds).map(([, words]) => words);
     const now = Date.now();
     if (checks.length > 0 && unmet.length === 0) return findings.map(([, words]) => words).join(' ');
@@ -117,6 +124,7 @@ async function checkDownload(tab: TabHandle): Promise<Finding> {
   const downloads = await tab.downloads.since(mark);
   if (downloads.length === 0) return [false, 'No download has begun since the last action.'];
   const words = downloads.map(downloadLine).join(' ');
-  if (downloads.every(({ state }) => state === 'interrupted')) throw new ToolError('FILE_FAILED', words, 'Start it again.');
+  if (downloads.every(({ state }) => state === 'interrupted'))
+    throw new ToolError('FILE_FAILED', words, 'Start it again.');
   return [!downloads.some(isRunning), words];
 }
