@@ -372,6 +372,6 @@ describe('scrolling, dragging and files', () => {
         ['empty é.txt', digest('')],
       ]);
     }
-    await refused(tab, 'act', { steps: [{ action: 'upload', selector: '#i', values: [huge] }] }, 'TOO_LARGE');
+    await refused(tab, 'act', { steps: [{ action: 'upload', selector: '#i', values: [huge] }] }, 'FILE_FAILED');
   });
 });

@@ -11,7 +11,7 @@ export const act = (tab, ...steps) => tab.ok('act', { steps });
 
 /** A script that keeps the named events in `log`, as `type@id`. */
 export const logging = (types) =>
-  `<script>log = []; for (const type of '${types}'.split(' ')) addEventListener(type, (e) => e.target.id && log.push(type + '@' + e.target.id), true)</script>`;
+  `<script>log = []; for (const type of '${types}'.split(' ')) document.addEventListener(type, (e) => e.target.id && log.push(type + '@' + e.target.id), true)</script>`;
 
 export const fieldValue = (tab, selector) => tab.evaluate((each) => document.querySelector(each).value, selector);
 export const logOf = (tab) => tab.evaluate(() => log);

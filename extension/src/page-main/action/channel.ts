@@ -1,6 +1,8 @@
 /** The page's own world and the isolated one talk through DOM events, which are synchronous. */
 export const COMMAND_EVENT = 'tabduct-action-command';
 export const REPORT_EVENT = 'tabduct-action-report';
+/** Fired at an element that captures the pointer. */
+export const CAPTURE_EVENT = 'tabduct-action-capture';
 
 export interface DialogAnswer {
   accept: boolean;
@@ -10,7 +12,7 @@ export interface DialogAnswer {
 
 export type Command =
   | { do: 'ping' | 'release' }
-  | { do: 'arm'; answer: DialogAnswer }
+  | { do: 'arm'; answer: DialogAnswer; mayRaise: boolean }
   /** `caused`: timers that are set until the next tick follow from the step. */
   | { do: 'tick'; caused: boolean }
   /** Keeps the page's beforeunload handlers from opening Chrome's dialog. */

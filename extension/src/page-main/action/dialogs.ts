@@ -30,10 +30,10 @@ export function muteBeforeUnload(): void {
   patch(window, 'onbeforeunload', (original) => (event) => void original?.call(window, event));
 }
 
-/** Without a user's gesture Chrome blocks a new window, so the worker opens it as a background tab. */
-export function hookPopups(): void {
+/** Chrome blocks a new window without a user's gesture, and focuses it with one. So the worker opens a background tab. */
+export function hookPopups(mayRaise: () => boolean): void {
   patch(window, 'open', (original) => (url, target, features) => {
-    if (navigator.userActivation.isActive || namesOpenFrame(`${target ?? ''}`)) {
+    if (mayRaise() || namesOpenFrame(`${target ?? ''}`)) {
       return original.call(window, url, target, features);
     }
     report({ popup: URL.parse(`${url || 'about:blank'}`, document.baseURI)?.href ?? '' });

@@ -1,20 +1,23 @@
 import { COMMAND_EVENT, type Command, command, type DialogAnswer } from './channel.ts';
 import { hookDialogs, hookPopups, muteBeforeUnload } from './dialogs.ts';
 import { restoreAll } from './patches.ts';
+import { hookPointerCapture } from './pointer-capture.ts';
 import { beginChain, hookTimers, tick } from './timers.ts';
 
 // These hooks run in the page's own world, and are in place only from `arm` to `release`.
 let answer: DialogAnswer = { accept: false };
+let mayRaise = false;
 let armed = false;
 
 function obey(order: Command): void {
   if (order.do === 'arm') {
-    answer = order.answer;
+    ({ answer, mayRaise } = order);
     beginChain();
     if (armed) return;
     armed = true;
     hookDialogs(() => answer);
-    hookPopups();
+    hookPopups(() => mayRaise);
+    hookPointerCapture();
     hookTimers();
   } else if (order.do === 'release') {
     armed = false;

@@ -1,3 +1,4 @@
+import { CAPTURE_EVENT } from '../../page-main/action/channel.ts';
 import { type Aim, elementAt } from './aim.ts';
 import { lineage } from './controls.ts';
 import { label, notApplied } from './errors.ts';
@@ -11,6 +12,19 @@ const STOPS = [0.1, 0.3, 0.6, 0.9, 1, 1];
 
 /** `destination` is asked once the button is down, since it may scroll. */
 export async function drag(from: Aim, destination: () => Point): Promise<undefined> {
+  let captor: Element | undefined;
+  const onCapture = (event: Event): void => {
+    captor = event.composedPath().find((stop) => stop instanceof Element);
+  };
+  addEventListener(CAPTURE_EVENT, onCapture, true);
+  try {
+    await dragWith(from, destination, () => (captor?.isConnected ? captor : undefined));
+  } finally {
+    removeEventListener(CAPTURE_EVENT, onCapture, true);
+  }
+}
+
+async function dragWith(from: Aim, destination: () => Point, captor: () => Element | undefined): Promise<void> {
   await movePointer(from);
   const press = await pressButton(from, { ...HELD, detail: 1 });
   await nextFrame();
@@ -33,7 +47,7 @@ export async function drag(from: Aim, destination: () => Point): Promise<undefin
       );
     return;
   }
-  const at = (point: Point): Aim => ({ point, hit: elementAt(point) ?? document.documentElement });
+  const at = (point: Point): Aim => ({ point, hit: captor() ?? elementAt(point) ?? document.documentElement });
   for (const point of path) {
     await movePointer(at(point), HELD);
     await nextFrame();

@@ -66,7 +66,8 @@ export function beginEdit(field: Element): void {
   if (!edited.has(field)) committed.set(field, field.value);
   edited.add(field);
   // Chrome fires a `change` of its own when the field later loses the focus.
-  field.getRootNode().addEventListener('change', dropRepeatedChange, true);
+  for (const root of [window, field.getRootNode()])
+    root.addEventListener('change', dropRepeatedChange, { capture: true });
 }
 
 /** Fires `change`, as leaving an edited field or pressing Enter in it does. */

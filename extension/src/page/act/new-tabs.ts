@@ -7,7 +7,7 @@ const THIS_WINDOW = /^(_self|_parent|_top|)$/i;
  * Chrome blocks a new tab that no user's gesture asked for, or else brings it to the front. So a link or form that
  * would open one is stopped after the page's own handlers, and `open` gets its address. An empty one cannot be opened.
  */
-export function catchNewTabs(open: (url: string) => void, signal: AbortSignal): void {
+export function catchNewTabs(open: (url: string) => void, mayRaise: () => boolean, signal: AbortSignal): void {
   const intercept = (event: Event, addressOf: () => string | undefined): void => {
     if (addressOf() === undefined) return;
     afterHandlers(event, () => {
@@ -21,11 +21,11 @@ export function catchNewTabs(open: (url: string) => void, signal: AbortSignal): 
   for (const type of ['click', 'auxclick'] as const) {
     addEventListener(type, (event) => intercept(event, () => linkAddress(event)), options);
   }
-  addEventListener('submit', (event) => intercept(event, () => formAddress(event)), options);
+  addEventListener('submit', (event) => intercept(event, () => (mayRaise() ? undefined : formAddress(event))), options);
 }
 
 /** Runs `last` after the last listener that the event reaches. Called while it is still on its way down. */
-function afterHandlers(event: Event, last: () => void): void {
+export function afterHandlers(event: Event, last: () => void): void {
   const done = new AbortController();
   const listener = (seen: Event): void => {
     if (seen !== event || !(event.cancelBubble || event.currentTarget === window)) return;
@@ -55,7 +55,7 @@ function linkAddress(event: MouseEvent): string | undefined {
 }
 
 function formAddress({ target: form, submitter }: SubmitEvent): string | undefined {
-  if (!(form instanceof HTMLFormElement) || navigator.userActivation.isActive) return undefined;
+  if (!(form instanceof HTMLFormElement)) return undefined;
   const button = submitter && isSubmitButton(submitter) ? submitter : undefined;
   if (!opensTab(button?.formTarget || formProperty(form, 'target'))) return undefined;
   const method = button?.formMethod || formProperty(form, 'method');

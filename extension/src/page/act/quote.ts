@@ -1,6 +1,7 @@
 import { flatten } from '../dom/text.ts';
+import { quoted, shortened } from '../outline/item.ts';
 
-/** Page text for a message: short, on one line, and unable to end its quotes. */
+/** Page text for a message. */
 export function quote(text: string, maxLength: number = 200): string {
-  return JSON.stringify(flatten(text.slice(0, maxLength)).toWellFormed() + (text.length > maxLength ? '…' : ''));
+  return quoted(flatten(shortened(text, maxLength)));
 }

@@ -51,6 +51,8 @@ export interface Watch {
   answer: DialogAnswer;
   /** Whether to keep what the page looked like, for the report. */
   compare: boolean;
+  /** The step uses real input and may take the user's focus, so the page may open windows itself. */
+  mayRaise?: boolean;
 }
 
 export interface Performance extends Resolved {

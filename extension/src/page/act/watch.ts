@@ -1,5 +1,6 @@
 import { command, REPORT_EVENT } from '../../page-main/action/channel.ts';
 import { observeDeep } from '../dom/shadow.ts';
+import { changesSince, type Snapshot, snapshot } from '../outline/changes.ts';
 import { nextTask } from './events.ts';
 import { isAnimating, showsLoading } from './motion.ts';
 import { catchNewTabs } from './new-tabs.ts';
@@ -15,6 +16,7 @@ const EVERYTHING = { childList: true, attributes: true, characterData: true };
 
 /** What this document knows of the call that acts in it. */
 let watch: Watch | undefined;
+let before: Snapshot | undefined;
 let happenings: Happenings = nothing();
 let hooks: AbortController | undefined;
 let lease: number | undefined;
@@ -50,10 +52,13 @@ export function takeHappenings(): Happenings {
 /** Call just before input is sent. `target` is missing in a document that only looks on. */
 export function beginStep(next: Watch, target?: Element): void {
   if (next.callId !== watch?.callId) {
+    before?.stop();
+    before = undefined;
     // A dialog that was answered after the last call returned is still news.
     happenings = { ...nothing(), dialogs: happenings.dialogs };
   }
   watch = next;
+  if (next.compare) before ??= snapshot(target);
   arm();
   acted ||= target !== undefined;
   changed = false;
@@ -73,7 +78,7 @@ export function endStep(): void {
 
 function arm(): void {
   if (!watch) return;
-  command({ do: 'arm', answer: watch.answer });
+  command({ do: 'arm', answer: watch.answer, mayRaise: watch.mayRaise === true });
   renewLease();
   if (hooks) return;
   hooks = new AbortController();
@@ -81,7 +86,11 @@ function arm(): void {
   signal.addEventListener('abort', observeDeep(observer, EVERYTHING));
   addEventListener(REPORT_EVENT, onReport, { signal });
   navigation.addEventListener('navigate', onNavigate, { signal });
-  catchNewTabs((url) => happenings.popups.push(url), signal);
+  catchNewTabs(
+    (url) => happenings.popups.push(url),
+    () => watch?.mayRaise === true,
+    signal,
+  );
 }
 
 function renewLease(): void {
@@ -172,7 +181,9 @@ function condition(): Pick<Finished, 'loading' | 'status'> {
 export function finish({ callId, maxChars }: { callId: string; maxChars: number }): Finished {
   if (callId !== watch?.callId) return { ...nothing(), changes: '', ...condition() };
   release();
-  const changes = changed && maxChars > 0 ? 'the page changed' : '';
+  const changes = before && maxChars > 0 ? changesSince(before, maxChars) : '';
+  before?.stop();
+  before = undefined;
   watch = undefined;
   return { ...takeHappenings(), changes, ...condition() };
 }

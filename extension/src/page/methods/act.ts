@@ -1,6 +1,6 @@
 import { command } from '../../page-main/action/channel.ts';
 import { aimThrough } from '../act/aim.ts';
-import { type Sought, sight } from '../act/conditions.ts';
+import { sight } from '../act/conditions.ts';
 import { describeStep } from '../act/describe.ts';
 import { perform, reach } from '../act/perform.ts';
 import { prepareInput, verifyInput } from '../act/real-input.ts';
@@ -11,7 +11,7 @@ import { elementOf } from '../refs.ts';
 
 export const actReads = {
   describeStep,
-  sight: (sought: Sought): string | null => sight(sought) ?? null,
+  sight,
   readiness: (_params: null): { readyState: DocumentReadyState; hooked: boolean; mayObject: boolean } => ({
     readyState: document.readyState,
     hooked: command({ do: 'ping' }),

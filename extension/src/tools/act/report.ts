@@ -3,11 +3,14 @@ import type { Step } from '../../../../protocol/generated/types.ts';
 import type { Dialog, Finished } from '../../page/act/types.ts';
 import { quote, untrusted } from '../output/untrusted.ts';
 import { unlessFrameFails } from '../read/frames.ts';
+import { shortUrl } from '../read/heading.ts';
+import { outlineOf } from '../read/snapshot.ts';
 import { downloadLine, downloadsSince } from './downloads.ts';
 import type { Rest, Run } from './run.ts';
 import { settle } from './settle.ts';
 
 const MAX_CHANGES = 2000;
+const MAX_OUTLINE = 3000;
 /** After these the page can still be asked what the earlier steps changed. */
 const PAGE_IS_WELL =
   /^(STALE_REF|TARGET_NOT_FOUND|AMBIGUOUS_TARGET|NOT_VISIBLE|DISABLED|COVERED|WRONG_TARGET|NOT_APPLIED|INVALID_ARGUMENT|NOT_ALLOWED|TIMEOUT|FILE_FAILED|TOO_LARGE|SITE_BLOCKED)$/;
@@ -73,14 +76,17 @@ async function effects(run: Run, wanted: boolean = true): Promise<{ lines: strin
 
 async function pageLines(run: Run, replaced: boolean, finished: Finished[]): Promise<string[]> {
   const { tab, origin } = run;
-  const [{ url, title }, { pending, error }] = await Promise.all([tab.info(), run.navigation.state()]);
+  const [{ url }, { pending, error }] = await Promise.all([tab.info(), run.navigation.state()]);
   if (error && error !== 'net::ERR_ABORTED') return [`The next page could not be loaded: ${error}.`];
   const lines = pending ? ['The next page has not arrived yet.'] : [];
   const status = finished.find((each) => each.status >= 400)?.status;
   const arrived = replaced && (!origin || origin.gone.aborted);
-  if (arrived) lines.push(`Now at ${quote(url)}, ${quote(title, 120)}${status ? `, HTTP ${status}` : ''}.`);
-  else if (origin && url !== origin.url) lines.push(`Now at ${quote(url)}.`);
-  if (replaced) return lines;
+  if (arrived) lines.push(`Navigated${status ? `: HTTP ${status}` : ''}.`);
+  else if (origin && url !== origin.url) lines.push(`The address is now ${shortUrl(url)}`);
+  if (replaced) {
+    const outline = await unlessFrameFails(outlineOf(tab, { maxChars: MAX_OUTLINE }));
+    return [...lines, outline ?? 'The page cannot be read.'];
+  }
   const changes = finished.map((each) => each.changes).filter(Boolean);
   return changes.length > 0 ? [...lines, untrusted(changes.join('\n'))] : lines;
 }
