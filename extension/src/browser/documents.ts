@@ -41,7 +41,8 @@ export class DocumentPort {
     this.origin = greeting.promise;
     port.onMessage.addListener((message: FromPage) => {
       if ('origin' in message) greeting.resolve(message.origin);
-      else this.pending.get(message.id)?.resolve(message);
+      else if ('id' in message) this.pending.get(message.id)?.resolve(message);
+      else if (this.pending.has(message.late)) this.send({ goOn: message.late });
     });
     port.onDisconnect.addListener(() => {
       // Reading it marks it as handled; the cause is always that the document went.
@@ -53,7 +54,7 @@ export class DocumentPort {
     });
   }
 
-  async request(request: Omit<PageRequest, 'id'>, signal: AbortSignal): Promise<PageReply> {
+  async request(request: Omit<PageRequest, 'id' | 'sentAt'>, signal: AbortSignal): Promise<PageReply> {
     signal.throwIfAborted();
     this.gone.throwIfAborted();
     const id = this.nextId++;
@@ -65,7 +66,7 @@ export class DocumentPort {
     this.pending.set(id, reply);
     signal.addEventListener('abort', cancel);
     try {
-      this.send({ ...request, id });
+      this.send({ ...request, id, sentAt: Date.now() });
       return await reply.promise;
     } finally {
       this.pending.delete(id);

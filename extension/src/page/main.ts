@@ -5,8 +5,10 @@ import { configureRefs, nextRefNumber } from './refs.ts';
 
 type Method = (params: never, call: PageCall) => unknown;
 
+/** A page that was frozen or busy for this long may have a cancel queued behind the request, so it asks first. */
+const LATE_MS = 50;
+
 async function run(request: PageRequest, signal: AbortSignal): Promise<unknown> {
-  // A frozen page gets its messages when it thaws, long after the caller gave up.
   if (Date.now() >= request.deadline) {
     throw new ToolError('TIMEOUT', 'The page answered too late.', 'Try again.', 'not_started');
   }
@@ -17,20 +19,35 @@ async function run(request: PageRequest, signal: AbortSignal): Promise<unknown> 
 
 function serve(port: chrome.runtime.Port): void {
   const running = new Map<number, AbortController>();
+  const late = new Map<number, PageRequest>();
   const send = (message: FromPage): void => port.postMessage(message);
-  port.onDisconnect.addListener(() => {
-    for (const call of running.values()) call.abort();
-  });
-  port.onMessage.addListener(async (message: ToPage) => {
-    if ('cancel' in message) return running.get(message.cancel)?.abort();
+  const answer = async (request: PageRequest): Promise<void> => {
     const call = new AbortController();
-    running.set(message.id, call);
-    const reply = await run(message, call.signal).then(
+    running.set(request.id, call);
+    const reply = await run(request, call.signal).then(
       (result) => ({ result }),
       (error: unknown) => ({ error: ToolError.from(error).toData() }),
     );
-    running.delete(message.id);
-    if (!call.signal.aborted) send({ id: message.id, nextRef: nextRefNumber(), ...reply });
+    running.delete(request.id);
+    if (!call.signal.aborted) send({ id: request.id, nextRef: nextRefNumber(), ...reply });
+  };
+  port.onDisconnect.addListener(() => {
+    for (const call of running.values()) call.abort();
+  });
+  port.onMessage.addListener((message: ToPage) => {
+    if ('cancel' in message) {
+      late.delete(message.cancel);
+      running.get(message.cancel)?.abort();
+    } else if ('goOn' in message) {
+      const request = late.get(message.goOn);
+      late.delete(message.goOn);
+      if (request) void answer(request);
+    } else if (Date.now() - message.sentAt > LATE_MS) {
+      late.set(message.id, message);
+      send({ late: message.id });
+    } else {
+      void answer(message);
+    }
   });
   send({ origin });
 }

@@ -14,6 +14,7 @@ export interface PageRequest {
   id: number;
   method: string;
   params: unknown;
+  sentAt: number;
   deadline: number;
   /** What the document's refs start with: nothing in a top document, else its frame id. */
   refPrefix: string;
@@ -21,7 +22,7 @@ export interface PageRequest {
   firstRef: number;
 }
 
-export type ToPage = PageRequest | { cancel: number };
+export type ToPage = PageRequest | { cancel: number } | { goOn: number };
 
 export type FromPage =
   /** Sent first. An about:blank or srcdoc document has the origin of whoever made it, which its URL does not show. */
