@@ -1,9 +1,11 @@
 import { ToolError } from '../../../../protocol/errors.ts';
+import { getTab } from '../tabs.ts';
 import { attachHooks, detachListeners, emit, onDebuggerEvent } from './events.ts';
 import { DebugSession } from './session.ts';
 
 /** How long the debugger, and so Chrome's banner, stays after the last call. */
 const LINGER_MS = 20_000;
+const BANNER_MS = 300;
 
 interface Attachment {
   session: DebugSession;
@@ -21,6 +23,7 @@ export interface Lease {
 }
 
 const attachments = new Map<number, Attachment>();
+let banner = Promise.withResolvers<void>();
 
 /** Keeps the debugger on the tab until `release`, and for 20 s more. All calls on a tab share one session. */
 export function leaseDebugger(chromeId: number): Lease {
@@ -29,7 +32,7 @@ export function leaseDebugger(chromeId: number): Lease {
   attachment.leases++;
   const release = (): void => {
     if (--attachment.leases > 0 || attachment.session.ended) return;
-    attachment.timer = setTimeout(() => detachDebugger(chromeId), LINGER_MS);
+    attachment.timer = setTimeout(() => leave(attachment), LINGER_MS);
   };
   return { session: attachment.ready, release };
 }
@@ -37,6 +40,11 @@ export function leaseDebugger(chromeId: number): Lease {
 /** The tab's session, if the debugger is there already. */
 export function attachedSession(chromeId: number): DebugSession | undefined {
   return attachments.get(chromeId)?.session;
+}
+
+/** Chrome's banner slides in after the first attachment, and takes 56 px from the viewport of each tab in front. */
+export function bannerSettled(): Promise<unknown> {
+  return banner.promise;
 }
 
 export function attachedTabs(): number[] {
@@ -47,9 +55,22 @@ export function detachDebugger(chromeId: number): void {
   if (forget(chromeId, false)) chrome.debugger.detach({ tabId: chromeId }).catch(() => {});
 }
 
+async function leave(attachment: Attachment): Promise<void> {
+  const { session } = attachment;
+  // Chrome dismisses a background tab's dialog by itself, but not one that opened under the debugger.
+  if (session.dialog && !(await getTab(session.chromeId))?.active) {
+    await session.send('Page.handleJavaScriptDialog', { accept: false }).catch(() => {});
+  }
+  if (attachment.leases === 0 && !session.ended) detachDebugger(session.chromeId);
+}
+
 function attach(chromeId: number): Attachment {
   const session = new DebugSession(chromeId);
   const frames = new Set<Promise<unknown>>();
+  if (attachments.size === 0) {
+    banner = Promise.withResolvers();
+    setTimeout(banner.resolve, BANNER_MS);
+  }
   const connect = async (): Promise<DebugSession> => {
     try {
       await chrome.debugger.attach({ tabId: chromeId }, '1.3');
@@ -121,5 +142,6 @@ onDebuggerEvent('Target.attachedToTarget', ({ sessionId, targetInfo }, session) 
   frames?.add(ready);
 });
 onDebuggerEvent('Target.detachedFromTarget', ({ sessionId }, session) => session.children.delete(sessionId));
+onDebuggerEvent('Page.frameResized', () => banner.resolve());
 onDebuggerEvent('Page.javascriptDialogOpening', (dialog, session) => session.setDialog(dialog));
 onDebuggerEvent('Page.javascriptDialogClosed', (_result, session) => session.setDialog(undefined));

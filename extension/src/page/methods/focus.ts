@@ -1,2 +1,4 @@
-export const focusReads = {};
+import { awaitFrames, readyForInput } from '../focus/frames.ts';
+
+export const focusReads = { awaitFrames, readyForInput };
 export const focusWrites = {};

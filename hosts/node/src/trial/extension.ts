@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import type { Protocol } from 'devtools-protocol';
 import { EXTENSION_ID } from '../../../../protocol/constants.ts';
 import type { Access } from './agent.ts';
@@ -44,7 +43,7 @@ export class Extension {
     if (!listed?.extensions.some(({ id }) => id === EXTENSION_ID)) await cdp.send('Extensions.loadUnpacked', { path });
     const extension = new Extension(cdp, await attachWorker(cdp));
     // The first-run page comes to the front, which would close a popup.
-    if (isNewProfile && existsSync(`${path}/dist/ui/welcome.html`)) {
+    if (isNewProfile) {
       await (await extension.findPage(({ url }) => url.includes('/welcome.html'))).session.detach();
     }
     return extension;
