@@ -28,7 +28,7 @@ function Row({ event: { time, kind, action, agent, tabId, site, outcome } }: { e
         </time>
       </td>
       <td>
-        <bdi>{oneLine(agent ?? '')}</bdi>
+        <bdi>{oneLine(agent ?? (kind === 'grant' && site ? t('everyAgent') : ''))}</bdi>
       </td>
       <td>
         {kind !== 'call' && <span class={`chip ${kind}`}>{t(`kind_${kind}`)}</span>}{' '}

@@ -34,13 +34,21 @@ export function ShareRow(props: RowProps): VNode {
       <span class="grow">
         <span class="line">
           <bdi class="clip">{title}</bdi>
-          {mark && <span class={`chip ${mark}`}>{t(`mark_${mark}`)}</span>}
+          {mark && (
+            <span class={`chip ${mark}`} id={`${facts}-mark`}>
+              {t(`mark_${mark}`)}
+            </span>
+          )}
+          {expiresAt !== undefined && (
+            <span class="hint time-left" id={`${facts}-time`}>
+              {timeLeft(expiresAt)}
+            </span>
+          )}
         </span>
         <span class="hint facts" id={facts}>
           {site && <bdi>{site}</bdi>}
           <span class={`level ${level}`}>{t(`level_${level}`)}</span>
           <bdi>{agents}</bdi>
-          {expiresAt !== undefined && <span>{timeLeft(expiresAt)}</span>}
         </span>
       </span>
     </>
@@ -53,7 +61,7 @@ export function ShareRow(props: RowProps): VNode {
             type="button"
             class="summary"
             aria-label={t('optionsFor', title)}
-            aria-describedby={facts}
+            aria-describedby={`${facts}-mark ${facts} ${facts}-time`}
             aria-expanded={isOpen.value}
             onClick={() => (isOpen.value = !isOpen.value)}
           >

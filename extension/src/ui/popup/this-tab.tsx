@@ -67,6 +67,8 @@ export function ThisTab({ view, tab }: { view: View; tab?: Tab }): VNode {
     agents: agent.value ? [agent.value] : undefined,
   };
   const shareTab = tab && changeToShare(consent, tab, Date.now(), options);
+  // A second press would quietly undo what the user has narrowed.
+  const isAllShared = consent.shares.some(({ scope }) => scope === 'everything');
   const isHidden = tab && standingOf(consent, tab, Date.now()).state === 'hidden';
   const usual = (tab && consent.settings.originLevels[originOf(tab.url)]) ?? consent.settings.defaultLevel;
   return (
@@ -80,7 +82,12 @@ export function ThisTab({ view, tab }: { view: View; tab?: Tab }): VNode {
         >
           {t('shareTab')}
         </Button>
-        <Button onPress={() => change({ type: 'share_everything', options })}>{t('shareEverything')}</Button>
+        <Button
+          disabled={isAllShared && !options.level && !options.agents}
+          onPress={() => change({ type: 'share_everything', options })}
+        >
+          {t('shareEverything')}
+        </Button>
       </div>
       <p class="line hint terms">
         {t('shareWith')}

@@ -73,6 +73,9 @@ export function Clients({ status }: { status: LinkStatus }): VNode {
           <pre>{command}</pre>
           <CopyButton text={command} label={t('copyCommand')} />
         </div>
+        <p class="hint after-snippet">
+          <WithCode text={t('commandHint')} />
+        </p>
       </div>
       {snippet && (
         <details>
