@@ -1,4 +1,5 @@
 import { awaitFrames, readyForInput } from '../focus/frames.ts';
+import { focusForClick, guardInput, liftGuard } from '../focus/guard.ts';
 
 export const focusReads = { awaitFrames, readyForInput };
-export const focusWrites = {};
+export const focusWrites = { guardInput, liftGuard, focusForClick };

@@ -17,6 +17,10 @@ export interface LaunchOptions {
 }
 
 const CLOSE_GRACE_MS = 10_000;
+/** A browser that finds its profile open hands over to the running one, or when headless gives up. */
+const PROFILE_IN_USE = [0, 21];
+
+export class ProfileInUse extends Error {}
 
 /** A Chromium-family browser on a profile of its own. It quits when the pipe to this process closes. */
 export class Browser {
@@ -66,7 +70,8 @@ export class Browser {
     try {
       await browser.cdp.send('Browser.getVersion');
     } catch (cause) {
-      await browser.kill();
+      await browser.close();
+      if (PROFILE_IN_USE.includes(child.exitCode ?? -1)) throw new ProfileInUse(`${userDataDir} is in use.`);
       throw new Error(`${executable} did not start. ${lastWords}`.trim(), { cause });
     }
     return browser;

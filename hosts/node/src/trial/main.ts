@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { Problem } from '../state/problem.ts';
+import { ProfileInUse } from './browser.ts';
 import { runTrial, type TrialOptions } from './trial.ts';
 
 const options = new Command('tabduct trial')
@@ -11,6 +12,7 @@ const options = new Command('tabduct trial')
 
 runTrial(options).catch((error: unknown) => {
   console.error(`tabduct: ${error instanceof Error ? error.message : error}`);
+  if (error instanceof ProfileInUse) console.error('A trial is running already. End it with Ctrl-C first.');
   if (error instanceof Problem) console.error(error.fix);
   process.exitCode = 1;
 });
