@@ -1,7 +1,5 @@
 import { ToolError } from '../../../protocol/errors.ts';
-import { type FromPage, PAGE_PORT, type PageRequest, type ToPage } from '../page/messages.ts';
-
-export type PageReply = Extract<FromPage, { id: number }>;
+import { type FromPage, PAGE_PORT, type PageReply, type PageRequest, type ToPage } from '../page/messages.ts';
 
 export interface BrowserFrame {
   documentId: string;

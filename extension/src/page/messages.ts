@@ -24,6 +24,17 @@ export interface PageRequest {
 
 export type ToPage = PageRequest | { cancel: number } | { goOn: number };
 
-export type FromPage =
-  /** Sent first. An about:blank or srcdoc document has the origin of whoever made it, which its URL does not show. */
-  { origin: string } | { id: number; nextRef: number; result?: unknown; error?: ToolErrorData };
+/** Sent first. An about:blank or srcdoc document has the origin of whoever made it, which its URL does not show. */
+interface Greeting {
+  origin: string;
+}
+
+export interface PageReply {
+  id: number;
+  nextRef: number;
+  result?: unknown;
+  error?: ToolErrorData;
+}
+
+/** `late` names a request that came late. The worker answers `goOn`, unless it has cancelled it. */
+export type FromPage = Greeting | PageReply | { late: number };
