@@ -7,8 +7,11 @@ export async function goTo(tabId: number, url: string): Promise<void> {
   await chrome.tabs.update(tabId, { url });
 }
 
-/** Resolves with false when there is known to be no such entry. */
-export async function moveInHistory(tabId: number, move: HistoryMove): Promise<boolean> {
+/**
+ * Resolves with false when there is known to be no such entry. `lastPage` is where back leads from a page that runs no
+ * script of ours, such as the browser's error page.
+ */
+export async function moveInHistory(tabId: number, move: HistoryMove, lastPage?: string): Promise<boolean> {
   if (move === 'reload') return chrome.tabs.reload(tabId).then(() => true);
   // The browser's own buttons skip every page that no person touched, which is each one that an agent went through.
   const inPage = chrome.scripting.executeScript({
@@ -23,6 +26,9 @@ export async function moveInHistory(tabId: number, move: HistoryMove): Promise<b
   const late = new Promise<undefined>((resolve) => setTimeout(resolve, SCRIPT_WAIT_MS));
   const [answer] = (await Promise.race([inPage.catch(() => undefined), late])) ?? [];
   if (answer) return answer.result !== false;
+  if (move === 'back' && lastPage && lastPage !== (await chrome.tabs.get(tabId)).url) {
+    return goTo(tabId, lastPage).then(() => true);
+  }
   return (move === 'back' ? chrome.tabs.goBack(tabId) : chrome.tabs.goForward(tabId)).then(
     () => true,
     () => false,

@@ -60,13 +60,15 @@ export function drawnEditorOf(element: Element): Element | undefined {
 
 /** Where text goes when it is typed at the element: itself, its editing host, a label's field, or the one field in it. */
 export function fieldOf(element: Element): HTMLElement | undefined {
-  if (isTextControl(element)) return element;
-  if (isEditable(element)) {
+  const drawn = drawnEditorOf(element);
+  // Such an editor keeps helper inputs beside the one that takes the keys.
+  const isHelper = drawn && element.matches('[aria-hidden=true], .ime-text-area');
+  if (isTextControl(element) && !isHelper) return element;
+  if (isEditable(element) && !isHelper) {
     return lineage(element).filter(isEditable).find(isEditingHost) ?? element;
   }
   const control = activatedBy(element);
-  if (control && isTextControl(control)) return control;
-  const drawn = drawnEditorOf(element);
+  if (control && isTextControl(control) && !drawn) return control;
   const inside = queryAllDeep('input, textarea, [contenteditable], [role=textbox]', drawn ?? element)
     .filter(isEditable)
     .filter((field) => field.checkVisibility() && field.ariaHidden !== 'true');

@@ -8,6 +8,7 @@ const FOCUSABLE =
 
 /** The value of which each edited field's listeners last heard through `change`. */
 const committed = new WeakMap<TextControl, string>();
+let known: Element | undefined;
 const edited = new WeakSet<TextControl>();
 
 export function focusedElement(): Element | undefined {
@@ -20,15 +21,23 @@ export function focusedElement(): Element | undefined {
  * where an agent usually works, so they are fired here.
  */
 export function trackingFocus<T>(work: () => T): T {
-  if (document.hasFocus()) return work();
-  const from = focusedElement();
+  noteFocus();
   const result = work();
-  const to = focusedElement();
-  if (from !== to && !document.hasFocus()) {
-    if (from?.isConnected) fireFocus(from, ['blur', 'focusout'], to);
-    if (to && to === focusedElement()) fireFocus(to, ['focus', 'focusin'], from);
-  }
+  announceFocus();
   return result;
+}
+
+export function noteFocus(): void {
+  known = focusedElement();
+}
+
+/** Catches up with a move of the focus since the last input, such as one that the page made in a timer. */
+export function announceFocus(): void {
+  const [from, to] = [known, focusedElement()];
+  known = to;
+  if (from === to || document.hasFocus()) return;
+  if (from?.isConnected) fireFocus(from, ['blur', 'focusout'], to);
+  if (to && to === focusedElement()) fireFocus(to, ['focus', 'focusin'], from);
 }
 
 function fireFocus(element: Element, [plain, bubbling]: [string, string], relatedTarget?: Element): void {

@@ -2,6 +2,7 @@ import { command, REPORT_EVENT } from '../../page-main/action/channel.ts';
 import { observeDeep } from '../dom/shadow.ts';
 import { changesSince, type Snapshot, snapshot } from '../outline/changes.ts';
 import { nextTask } from './events.ts';
+import { announceFocus, noteFocus } from './focus.ts';
 import { isAnimating, showsLoading } from './motion.ts';
 import { catchNewTabs } from './new-tabs.ts';
 import type { Activity, Finished, Happenings, Watch } from './types.ts';
@@ -10,6 +11,7 @@ import type { Activity, Finished, Happenings, Watch } from './types.ts';
 const LEASE_MS = 1000;
 /** A page that kept the thread this long between two tasks is rendering in slices. */
 const BUSY_MS = 4;
+const RESTLESS_CHANGES = 10;
 const MAX_REPORTS = 10;
 const MAX_MESSAGE = 2000;
 const EVERYTHING = { childList: true, attributes: true, characterData: true };
@@ -26,14 +28,14 @@ let framePending = false;
 let timers: number[] = [];
 /** An agent's input counts like the user's, without which Chrome lets no page object to being left. */
 let acted = false;
-/** Nodes that changed since the last probe, and those that were seen never to stop, such as a ticker's. */
-let changing = new Set<Node>();
+/** How often each node changed during the step, and those that were seen never to stop, such as a ticker's. */
+const changing = new Map<Node, number>();
 const restless = new WeakSet<Node>();
 
 const observer = new MutationObserver((records) => {
   for (const { target } of records) {
     if (restless.has(target)) continue;
-    changing.add(target);
+    changing.set(target, (changing.get(target) ?? 0) + 1);
     changed = true;
     lastChange = performance.now();
   }
@@ -60,8 +62,10 @@ export function beginStep(next: Watch, target?: Element): void {
   watch = next;
   if (next.compare) before ??= snapshot(target);
   arm();
+  noteFocus();
   acted ||= target !== undefined;
   changed = false;
+  changing.clear();
   lastChange = performance.now();
 }
 
@@ -103,7 +107,7 @@ function release(): void {
   command({ do: 'release' });
   hooks?.abort();
   hooks = undefined;
-  changing = new Set();
+  changing.clear();
 }
 
 function onReport(event: Event): void {
@@ -148,13 +152,13 @@ function keepWatching(callId: string, caused: boolean): void {
   if (hooks) renewLease();
   else arm();
   command({ do: 'tick', caused });
+  announceFocus();
 }
 
 export async function probe({ callId, caused }: { callId: string; caused: boolean }): Promise<Activity> {
   const start = performance.now();
   await nextTask();
   const busy = performance.now() - start > BUSY_MS;
-  changing = new Set();
   timers = [];
   keepWatching(callId, caused);
   await nextTask();
@@ -168,9 +172,9 @@ export async function probe({ callId, caused }: { callId: string; caused: boolea
   };
 }
 
-/** What changes even now is not waited for again. */
+/** What kept the page from settling is not waited for again. */
 export function ignoreRestless(): void {
-  for (const node of changing) if (node !== document.body) restless.add(node);
+  for (const [node, count] of changing) if (count >= RESTLESS_CHANGES) restless.add(node);
 }
 
 function condition(): Pick<Finished, 'loading' | 'status'> {

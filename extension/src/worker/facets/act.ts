@@ -6,6 +6,9 @@ import { parseOpenable } from '../gate/sites.ts';
 /** An open dialog or a busy page holds the hooks up, and the request that follows says which. */
 const HOOKS_WAIT_MS = 1000;
 
+/** The address of the last readable page of each shared tab. */
+const lastPages = new Map<number, string>();
+
 export interface ActFacet {
   /** Follows the tab's navigations from now until the call ends. */
   watchNavigation(): Pick<NavigationWatch, 'state' | 'changed'>;
@@ -38,7 +41,11 @@ export function actPermitFacet(guard: TabGuard): ActPermitFacet {
   };
   return {
     goTo: (url) => unlessAborted(() => goTo(guard.chromeId, parseOpenable(url))),
-    moveInHistory: (move) => unlessAborted(() => moveInHistory(guard.chromeId, move)),
+    moveInHistory(move): Promise<boolean> {
+      const last = lastPages.get(guard.chromeId);
+      const allowed = last && guard.mayRead(last, last) ? last : undefined;
+      return unlessAborted(() => moveInHistory(guard.chromeId, move, allowed));
+    },
     installActionHooks: ({ documentId }) =>
       unlessAborted(() =>
         Promise.race([
@@ -50,5 +57,10 @@ export function actPermitFacet(guard: TabGuard): ActPermitFacet {
 }
 
 export function actWatchers(_policy: WatchPolicy): TabWatcher[] {
-  return [];
+  return [
+    {
+      document: (chromeId, { frameId, url }) => void (frameId === 0 && lastPages.set(chromeId, url)),
+      drop: (chromeId) => void lastPages.delete(chromeId),
+    },
+  ];
 }
