@@ -44,13 +44,23 @@ export function isToggle(element: Element): element is HTMLInputElement {
   return element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio');
 }
 
-export function hasEditContext(element: Element): boolean {
-  return element instanceof HTMLElement && Boolean(Reflect.get(element, 'editContext'));
+/** TypeScript's DOM types lack it. */
+export interface EditContext extends EventTarget {
+  selectionStart: number;
+  selectionEnd: number;
+  updateText(start: number, end: number, text: string): void;
+  updateSelection(start: number, end: number): void;
+}
+
+export function editContextOf(element: Element): EditContext | undefined {
+  const context = Reflect.get(element, 'editContext');
+  // In a form, it would be a field of that name.
+  return context instanceof Node ? undefined : (context ?? undefined);
 }
 
 export function isEditable(element: Element): element is HTMLElement {
   return (
-    isTextControl(element) || (element instanceof HTMLElement && (element.isContentEditable || hasEditContext(element)))
+    isTextControl(element) || (element instanceof HTMLElement && (element.isContentEditable || editContextOf(element) !== undefined))
   );
 }
 

@@ -1,6 +1,8 @@
-import { isTextControl } from './controls.ts';
+import { type EditContext, editContextOf, isTextControl } from './controls.ts';
 import { fire, microtasks, USER_EVENT } from './events.ts';
 import { beginEdit, trackingFocus } from './focus.ts';
+
+declare const TextUpdateEvent: new (type: 'textupdate', init: object) => Event;
 
 /** The editing command behind each kind of input. */
 const COMMANDS = {
@@ -27,8 +29,22 @@ export async function edit(field: HTMLElement, inputType: InputType, data?: stri
   const targetRanges = range ? [new StaticRange(range)] : [];
   beginEdit(field);
   if (!(await fire(field, new InputEvent('beforeinput', { ...USER_EVENT, inputType, data, targetRanges })))) return;
-  trackingFocus(() => document.execCommand(COMMANDS[inputType], false, data));
+  const context = editContextOf(field);
+  trackingFocus(() => (context ? editThrough(context, inputType, data) : document.execCommand(COMMANDS[inputType], false, data)));
   await microtasks();
+}
+
+/** An editor with an EditContext keeps its text outside the DOM, and hears of typing and deleting through that. */
+function editThrough(context: EditContext, inputType: InputType, text: string = ''): void {
+  if (inputType !== 'insertText' && !inputType.startsWith('delete')) return;
+  let [start = 0, end = 0] = [context.selectionStart, context.selectionEnd].sort((a, b) => a - b);
+  if (start === end && inputType === 'deleteContentBackward') start = Math.max(0, start - 1);
+  else if (start === end && inputType === 'deleteContentForward') end++;
+  const caret = start + text.length;
+  context.updateText(start, end, text);
+  context.updateSelection(caret, caret);
+  const update = { updateRangeStart: start, updateRangeEnd: end, text, selectionStart: caret, selectionEnd: caret };
+  context.dispatchEvent(new TextUpdateEvent('textupdate', update));
 }
 
 function selectedRange(field: Element): Range | undefined {

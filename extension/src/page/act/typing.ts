@@ -2,7 +2,7 @@ import { innerText } from '../dom/native.ts';
 import { isSecretField } from '../dom/secrets.ts';
 import { aim, requireEnabled } from './aim.ts';
 import { chordOf, parseChord } from './chords.ts';
-import { drawnEditorOf, hasEditContext, isEditable, isTextControl, type TextControl } from './controls.ts';
+import { drawnEditorOf, editContextOf, isEditable, isTextControl, type TextControl } from './controls.ts';
 import { edit, moveCaret, selectAll } from './editing.ts';
 import { label, notApplied, refusal } from './errors.ts';
 import { fire, fireChange, microtasks, nextTask, soon, USER_EVENT } from './events.ts';
@@ -108,7 +108,7 @@ export async function enter(entry: Entry): Promise<void> {
   if (text === '') return kept === '' && shownText(field) !== '' ? strike(chordOf('Backspace')) : undefined;
   if (isTextControl(field) && !drawnEditorOf(field)) return typeKeys(entry);
   // Pasted lines reach an editor as they are: typed ones would be indented, and their brackets closed twice.
-  const pastes = text.includes('\n') || hasEditContext(field) || drawnEditorOf(field);
+  const pastes = text.includes('\n') || editContextOf(field) || drawnEditorOf(field);
   if (pastes && !(await offerPaste(field, text))) return;
   await strike({ ...chordOf([...text].at(-1) ?? ''), text: undefined, key: 'Unidentified', keyCode: 229 }, () =>
     edit(field, 'insertText', text),
@@ -209,7 +209,7 @@ function judgeEditor(field: HTMLElement, held: string, wanted: string, shown: st
   // A code editor draws only the lines in view, and in a hidden tab perhaps none.
   const windowed = drawnEditorOf(field) ?? field.closest('.cm-editor');
   const drawsPart = held !== '' && wanted.includes(held.slice(-40));
-  if (hasEditContext(field) && !windowed) return 'sent, unverified';
+  if (editContextOf(field) && !windowed) return 'sent, unverified';
   if (windowed && (drawsPart || document.hidden)) return 'sent, unverified: the editor does not draw all of its text';
   throw notApplied(`${label(field)} did not keep the text: it holds ${shown}.`);
 }

@@ -3,7 +3,7 @@ import type { Chord, Performance, Performed } from '../../page/act/types.ts';
 import type { Permit } from '../../worker/handles.ts';
 import { unlessFrameFails } from '../read/frames.ts';
 import { sendFiles } from './files.ts';
-import { realInput, type TrustedInput } from './input.ts';
+import { type TrustedSender, trustedInput } from '../trusted/input.ts';
 import { type Located, throughFrames } from './locate.ts';
 import type { Planned } from './plan.ts';
 import type { Run } from './run.ts';
@@ -30,7 +30,8 @@ export async function stepInPage(
   const { page, ref, point, facts, chord } = located;
   const scrollsIntoView = step.action === 'scroll' && step.dx === undefined && step.dy === undefined;
   const takesInput = step.action !== 'select' && step.action !== 'upload' && !scrollsIntoView;
-  const input = takesInput ? await realInput(tab, permit, run.options.trusted) : undefined;
+  const input = takesInput ? await trustedInput(permit, step, run.options.trusted) : undefined;
+  run.mayRaise = input?.mayRaise === true;
   const top = await tab.page();
   run.origin ??= top;
   if (planned.files) await sendFiles(permit, page, planned.files);
@@ -60,7 +61,7 @@ export async function stepInPage(
 async function sendRealInput(
   run: Run,
   permit: Permit,
-  input: TrustedInput,
+  input: TrustedSender,
   { page, ref, chord }: Located,
   performance: Performance,
 ): Promise<Performed | undefined> {
@@ -88,5 +89,5 @@ async function sendRealInput(
   for (let done = 0; chord && done < presses; done++) await input.press(page, chord);
   if (presses < (step.count ?? 1) && step.action === 'press') note = 'pressed once';
   const after = await unlessFrameFails(verify());
-  return { dialogs: [], popups: [], leaving: false, ...after, note: note ?? after?.note };
+  return { dialogs: [], popups: [], leaving: false, ...after, note: [note, after?.note, input.note].filter(Boolean).join('; ') };
 }

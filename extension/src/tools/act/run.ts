@@ -34,6 +34,8 @@ export class Run {
   /** Undefined while the last step has not been waited for. */
   rest?: Rest;
   usedRealInput = false;
+  /** The last step's real input may take the user's focus. */
+  mayRaise = false;
   private popupsOpened = 0;
 
   constructor(
@@ -48,7 +50,8 @@ export class Run {
   }
 
   get watch(): Watch {
-    return { callId: this.id, answer: this.answer, compare: this.options.settle !== false && !this.replaced };
+    const { id: callId, answer, mayRaise } = this;
+    return { callId, answer, mayRaise, compare: this.options.settle !== false && !this.replaced };
   }
 
   beginStep(permit: Permit, answer: DialogAnswer): void {
@@ -57,6 +60,7 @@ export class Run {
     this.permit = permit;
     this.answer = answer;
     this.rest = undefined;
+    this.mayRaise = false;
   }
 
   stepDone(label: string, note?: string): void {
@@ -76,7 +80,8 @@ export class Run {
     if (leaving) this.leavingAt = Date.now();
     for (const url of popups) {
       if (!/^https?:/.test(url)) {
-        this.remarks.add('The page asked for a pop-up that only real input can open. Repeat with trusted: true.');
+        const way = this.usedRealInput ? "It needs the user's focus: use handoff." : 'Repeat with trusted: true.';
+        this.remarks.add(`The page asked for a pop-up that only a real click can open. ${way}`);
       } else if (++this.popupsOpened > MAX_POPUPS || !(await this.permit?.openPopup(url))) {
         this.remarks.add('A pop-up was not opened: its site is blocked, or there were too many.');
       }
