@@ -2,7 +2,7 @@ import { ToolError } from '../../../../protocol/errors.ts';
 import type { Step } from '../../../../protocol/generated/types.ts';
 import type { DialogAnswer } from '../../page/act/types.ts';
 import type { Call, Permit, TabHandle } from '../../worker/handles.ts';
-(await realInput(run.tab, permit, true))?.answerDialogimport { navigate } from './navigate.ts';
+import { navigate } from './navigate.ts';
 import { stepInPage } from './page-step.ts';
 import { answerOf, type Planned, plan, planAhead } from './plan.ts';
 import { report, withProgress } from './report.ts';
@@ -140,7 +140,7 @@ class Batch {
     // Only DevTools can reach a dialog that was open before the call.
     const { permit } = await this.authorize(step, index);
     const { accept, text } = this.answerFor(index);
-    const message = await (await realInput(run.tab, permit, true))?.answerDialog(accept, text);
+    const message = await permit.answerDialog(accept, text);
     if (message === undefined) throw none;
     run.dialogs.push({ kind: 'dialog', message, accepted: accept });
     run.stepDone('dialog');
