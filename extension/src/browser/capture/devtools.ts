@@ -1,0 +1,30 @@
+import type { Box } from '../../page/dom/frames.ts';
+import type { DebugSession } from '../debugger/session.ts';
+import { type Format, JPEG_QUALITY } from './front-tab.ts';
+
+const casting = new WeakSet<DebugSession>();
+
+/** A hidden tab's capture takes half a second, or hangs, unless a screencast keeps its frames coming. */
+export async function keepDrawing(session: DebugSession): Promise<void> {
+  if (casting.has(session)) return;
+  await session.send('Page.startScreencast', { maxWidth: 64, maxHeight: 64, everyNthFrame: 1000 });
+  casting.add(session);
+}
+
+/** A capture beyond the viewport takes the scrollbars away, which moves things. Done first, it can be surveyed. */
+export async function hideScrollbars(session: DebugSession, hidden: boolean): Promise<void> {
+  await session.send('Emulation.setScrollbarsHidden', { hidden });
+}
+
+export async function captureViewport(session: DebugSession, format: Format): Promise<string> {
+  const params = { format, quality: JPEG_QUALITY, optimizeForSpeed: true };
+  return (await session.send('Page.captureScreenshot', params)).data;
+}
+
+/** `area` is in CSS pixels of the page, and `scale` multiplies its device pixels. */
+export async function captureArea(session: DebugSession, format: Format, area: Box, scale: number): Promise<string> {
+  const { zoom = 1 } = (await session.send('Page.getLayoutMetrics')).cssVisualViewport;
+  const clip = { x: area.x * zoom, y: area.y * zoom, width: area.width * zoom, height: area.height * zoom, scale };
+  const params = { format, quality: JPEG_QUALITY, optimizeForSpeed: true, clip, captureBeyondViewport: true };
+  return (await session.send('Page.captureScreenshot', params)).data;
+}

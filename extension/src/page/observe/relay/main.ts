@@ -1,0 +1,61 @@
+// Tells the worker what happens in a document between calls. It ends, and takes the console hook along, with its Port.
+
+import { LEAVE, LINE, LISTEN, MAX_LINE_CHARS } from '../../../page-main/console/events.ts';
+import { isSecretField } from '../../dom/secrets.ts';
+import { type FromRelay, RELAY_PORT } from './messages.ts';
+
+const MAX_LINES_AT_ONCE = 2000;
+/** JSON spends up to six characters on one. */
+const MAX_JSON_CHARS = MAX_LINE_CHARS * 8;
+const RUNNING = Symbol.for('tabduct-relay');
+
+function relay(): AbortController {
+  const port = chrome.runtime.connect({ name: RELAY_PORT });
+  const running = new AbortController();
+  const { signal } = running;
+  const send = (message: FromRelay): unknown => signal.aborted || port.postMessage(message);
+  const lines: string[] = [];
+  const named = new WeakSet<EventTarget>();
+
+  function onLine(event: Event): void {
+    const line: unknown = event instanceof CustomEvent && event.detail;
+    if (typeof line !== 'string' || line.length > MAX_JSON_CHARS || lines.length >= MAX_LINES_AT_ONCE) return;
+    if (lines.push(line) === 1) queueMicrotask(() => send({ lines: lines.splice(0) }));
+  }
+
+  function onNavigate({ downloadRequest, destination: { url } }: NavigateEvent): void {
+    if (downloadRequest !== null && !url.startsWith('http')) send({ download: url.slice(0, 4000), at: Date.now() });
+  }
+
+  function nameIfSecret(field: EventTarget | undefined): void {
+    if (!(field instanceof HTMLInputElement) || !field.name || named.has(field) || !isSecretField(field)) return;
+    named.add(field);
+    send({ secretField: field.name });
+  }
+
+  function onFormData({ target }: Event): void {
+    if (target instanceof HTMLFormElement) {
+      for (const field of Element.prototype.querySelectorAll.call(target, 'input')) nameIfSecret(field);
+    }
+  }
+
+  addEventListener(LINE, onLine, { signal });
+  addEventListener('input', (event) => nameIfSecret(event.composedPath()[0]), { signal, capture: true });
+  addEventListener('formdata', onFormData, { signal, capture: true });
+  navigation.addEventListener('navigate', onNavigate, { signal });
+  port.onMessage.addListener(() => send({ flushed: true }));
+  port.onDisconnect.addListener(() => {
+    void chrome.runtime.lastError;
+    if (signal.aborted) return;
+    running.abort();
+    dispatchEvent(new Event(LEAVE));
+  });
+  signal.addEventListener('abort', () => port.disconnect());
+  dispatchEvent(new Event(LISTEN));
+  return running;
+}
+
+// A document that comes back from the back-forward cache still has a relay, whose Port is dead.
+const earlier: unknown = Reflect.get(globalThis, RUNNING);
+if (earlier instanceof AbortController) earlier.abort();
+Reflect.set(globalThis, RUNNING, relay());

@@ -1,0 +1,131 @@
+import type { Box } from '../../page/dom/frames.ts';
+import type { Label } from '../../page/observe/labels.ts';
+import type { MaskSurvey } from '../../page/observe/masks.ts';
+import type { Page, TabHandle } from '../../worker/handles.ts';
+import { FRAME_TIMEOUT_MS, type PlacedFrame, placeFrames, toTop, unlessFrameFails } from '../read/frames.ts';
+
+export type Mask = Box & { word: 'secret' | 'not shared' };
+
+/** A frame that the picture shows. */
+interface Pane {
+  frame: PlacedFrame;
+  /** The part of the frame that is in the picture. */
+  shown: Box;
+  outer?: Pane;
+  /** Left out for a frame that cannot be read, which is masked whole. */
+  survey?: MaskSurvey;
+}
+
+export function intersection(a: Box, b: Box): Box | undefined {
+  const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
+  const width = Math.min(a.x + a.width, b.x + b.width) - x;
+  const height = Math.min(a.y + a.height, b.y + b.height) - y;
+  return width > 0 && height > 0 ? { x, y, width, height } : undefined;
+}
+
+function panesIn(area: Box, frames: PlacedFrame[]): Pane[] {
+  const panes: Pane[] = [];
+  for (const frame of frames.filter(({ rendered }) => rendered)) {
+    const outer = panes.find((pane) => pane.frame.page?.frameId === frame.parent.frameId);
+    const within = frame.parent.frameId === 'top' ? area : outer?.shown;
+    const shown = within && intersection(frame.box, within);
+    if (shown) panes.push({ frame, shown, outer });
+  }
+  return panes;
+}
+
+function masksOf({ frame, shown, survey }: Pane): Mask[] {
+  if (!survey) return [{ ...shown, word: 'not shared' }];
+  // In a turned frame it is not known where a field lands.
+  const boxes = survey.secrets.map((box) => (frame.distorted ? shown : intersection(toTop(frame, box), shown)));
+  return boxes.flatMap((box) => (box ? { ...box, word: 'secret' } : []));
+}
+
+/** What must not be seen in a picture of a tab, watched in each of its documents from before the capture until after. */
+export class Scene {
+  private readonly id = crypto.randomUUID();
+  private secrets: Box[] = [];
+  private panes: Pane[] = [];
+  private area?: Box;
+  private hasFrames = false;
+
+  constructor(
+    private readonly tab: TabHandle,
+    private readonly top: Page,
+    private readonly wholePage: boolean,
+  ) {}
+
+  async watchTop(): Promise<MaskSurvey['view']> {
+    const survey = await this.top.ask('watchMasks', { id: this.id, wholePage: this.wholePage });
+    this.secrets = survey.secrets;
+    this.hasFrames = survey.hasFrames;
+    return survey.view;
+  }
+
+  /** `area` is what the picture will show. */
+  async watchFrames(area: Box): Promise<void> {
+    this.area = area;
+    if (!this.hasFrames) return;
+    this.panes = panesIn(area, await placeFrames(this.tab));
+    const watch = async (pane: Pane): Promise<void> => {
+      const asked = pane.frame.page?.ask(
+        'watchMasks',
+        { id: this.id, wholePage: false },
+        { timeoutMs: FRAME_TIMEOUT_MS * 3 },
+      );
+      pane.survey = asked && (await unlessFrameFails(asked));
+    };
+    await Promise.all(this.panes.map(watch));
+    this.panes = this.panes.filter(({ outer }) => !outer || outer.survey?.hasFrames);
+  }
+
+  get masks(): Mask[] {
+    const { area } = this;
+    const own = this.secrets.filter((box) => area && intersection(box, area));
+    return [...own.map((box): Mask => ({ ...box, word: 'secret' })), ...this.panes.flatMap(masksOf)];
+  }
+
+  async labels(): Promise<Label[]> {
+    const inPane = async ({ frame, shown, survey }: Pane): Promise<Label[]> => {
+      const asked = survey && !frame.distorted && frame.page?.ask('controlLabels', { wholePage: false });
+      const labels = (asked && (await unlessFrameFails(asked))) || [];
+      return labels
+        .map(({ ref, box }) => ({ ref, box: toTop(frame, box) }))
+        .filter(({ box }) => intersection(box, shown));
+    };
+    const all = await Promise.all([
+      this.top.ask('controlLabels', { wholePage: this.wholePage }),
+      ...this.panes.map(inPane),
+    ]);
+    return all.flat().filter(({ box }) => this.area && intersection(box, this.area));
+  }
+
+  /** Ends the watch. False if a document was replaced, or a place to mask came, went or moved. */
+  async heldStill(): Promise<boolean> {
+    const fixed = new Set<Pane>();
+    for (const masked of this.panes.filter((pane) => masksOf(pane).length > 0)) {
+      for (let pane: Pane | undefined = masked; pane; pane = pane.outer) fixed.add(pane);
+    }
+    const moved = (page: Page): Promise<boolean | undefined> => {
+      const frames = [...fixed]
+        .filter(({ frame }) => frame.parent.frameId === page.frameId)
+        .map(({ frame }) => frame.ref);
+      return unlessFrameFails(page.ask('masksMoved', { id: this.id, frames }));
+    };
+    const watched = this.panes.flatMap(({ frame, survey }) => (survey && frame.page) ?? []);
+    const answers = await Promise.all([this.top, ...watched].map(moved));
+    return answers.every((answer) => answer === false) && (await this.hasSameFrames());
+  }
+
+  /** Inner frames were placed before their parents were watched, and one that moves can bring another into view. */
+  private async hasSameFrames(): Promise<boolean> {
+    if (!this.area || !this.hasFrames) return true;
+    const before = new Map(this.panes.map((pane) => [pane.frame.ref, pane]));
+    return panesIn(this.area, await placeFrames(this.tab)).every(({ frame, outer }) => {
+      const then = before.get(frame.ref);
+      if (!then) return outer !== undefined && !before.get(outer.frame.ref)?.survey?.hasFrames;
+      if (then.survey && then.frame.page?.documentId !== frame.page?.documentId) return false;
+      return masksOf(then).length === 0 || JSON.stringify(then.frame.box) === JSON.stringify(frame.box);
+    });
+  }
+}
