@@ -102,6 +102,9 @@ function replaceTab(consent: Consent, from: ChromeTabId, to: ChromeTabId): Conse
 
 /** Closing a tab is no revoke: what came from its shares stays, and passes to their own sources. */
 function closeTab(consent: Consent, tab: ChromeTabId): Consent {
+  const { shares, owned, excluded, held, devtoolsCancelled } = consent;
+  const isKnown = [...owned.map((entry) => entry.tab), ...excluded, ...held, ...devtoolsCancelled].includes(tab);
+  if (!isKnown && !shares.some((share) => isOfTab(share, tab))) return consent;
   const heirs = new Map<number | undefined, number | undefined>();
   const sourceOf = (share: Share): number | undefined =>
     heirs.has(share.source) ? heirs.get(share.source) : share.source;
@@ -111,9 +114,9 @@ function closeTab(consent: Consent, tab: ChromeTabId): Consent {
     shares: consent.shares
       .filter((share) => !heirs.has(share.id))
       .map((share) => ({ ...share, source: sourceOf(share) })),
-    owned: consent.owned.filter((entry) => entry.tab !== tab),
-    excluded: without(consent.excluded, tab),
-    held: without(consent.held, tab),
-    devtoolsCancelled: without(consent.devtoolsCancelled, tab),
+    owned: owned.filter((entry) => entry.tab !== tab),
+    excluded: without(excluded, tab),
+    held: without(held, tab),
+    devtoolsCancelled: without(devtoolsCancelled, tab),
   };
 }

@@ -60,7 +60,8 @@ export function editContextOf(element: Element): EditContext | undefined {
 
 export function isEditable(element: Element): element is HTMLElement {
   return (
-    isTextControl(element) || (element instanceof HTMLElement && (element.isContentEditable || editContextOf(element) !== undefined))
+    isTextControl(element) ||
+    (element instanceof HTMLElement && (element.isContentEditable || editContextOf(element) !== undefined))
   );
 }
 

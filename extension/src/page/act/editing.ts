@@ -30,7 +30,9 @@ export async function edit(field: HTMLElement, inputType: InputType, data?: stri
   beginEdit(field);
   if (!(await fire(field, new InputEvent('beforeinput', { ...USER_EVENT, inputType, data, targetRanges })))) return;
   const context = editContextOf(field);
-  trackingFocus(() => (context ? editThrough(context, inputType, data) : document.execCommand(COMMANDS[inputType], false, data)));
+  trackingFocus(() =>
+    context ? editThrough(context, inputType, data) : document.execCommand(COMMANDS[inputType], false, data),
+  );
   await microtasks();
 }
 

@@ -2,8 +2,8 @@ import type { Step } from '../../../../protocol/generated/types.ts';
 import type { Chord, Performance, Performed } from '../../page/act/types.ts';
 import type { Permit } from '../../worker/handles.ts';
 import { unlessFrameFails } from '../read/frames.ts';
-import { sendFiles } from './files.ts';
 import { type TrustedSender, trustedInput } from '../trusted/input.ts';
+import { sendFiles } from './files.ts';
 import { type Located, throughFrames } from './locate.ts';
 import type { Planned } from './plan.ts';
 import type { Run } from './run.ts';
@@ -89,5 +89,11 @@ async function sendRealInput(
   for (let done = 0; chord && done < presses; done++) await input.press(page, chord);
   if (presses < (step.count ?? 1) && step.action === 'press') note = 'pressed once';
   const after = await unlessFrameFails(verify());
-  return { dialogs: [], popups: [], leaving: false, ...after, note: [note, after?.note, input.note].filter(Boolean).join('; ') };
+  return {
+    dialogs: [],
+    popups: [],
+    leaving: false,
+    ...after,
+    note: [note, after?.note, input.note].filter(Boolean).join('; '),
+  };
 }

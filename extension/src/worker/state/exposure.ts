@@ -7,7 +7,13 @@ import type { Share } from '../../consent/state.ts';
 import type { TabWatcher, WatchPolicy } from '../gate/guard.ts';
 import type { ConsentStore } from './consent-store.ts';
 
-type Watched = { state: 'open' | 'paused' | 'held'; url: string; pinned: boolean };
+interface Watched {
+  state: 'open' | 'paused' | 'held';
+  url: string;
+  pinned: boolean;
+  /** The documents of the current page that were announced. A frame is readable only inside one of them. */
+  documents: Set<string | undefined>;
+}
 
 /** Tells the watchers which tabs some agent can read, so that they keep nothing of, and cost nothing to, the others. */
 export class Exposure implements WatchPolicy {
@@ -46,12 +52,11 @@ export class Exposure implements WatchPolicy {
   }
 
   committed(chromeId: number, frame: BrowserFrame): void {
-    const wasOpen = this.watched.get(chromeId)?.state === 'open';
-    if (frame.frameId === 0) this.review({ id: chromeId, url: frame.url });
-    // A tab that has only now become readable has its documents announced by `review`.
-    if (!wasOpen) return;
-    if (frame.frameId === 0) this.announce(chromeId, frame);
-    else void this.announceAll(chromeId, frame.documentId);
+    if (frame.frameId === 0) {
+      this.review({ id: chromeId, url: frame.url });
+      this.watched.get(chromeId)?.documents.clear();
+    }
+    this.announce(chromeId, frame);
   }
 
   closed(chromeId: number): void {
@@ -73,8 +78,9 @@ export class Exposure implements WatchPolicy {
       return;
     }
     const state = this.stateOf(tab);
-    this.watched.set(tab.id, { state, url: tab.url, pinned });
-    if (state === before?.state) return;
+    const isSame = state === before?.state;
+    this.watched.set(tab.id, { state, url: tab.url, pinned, documents: isSame ? before.documents : new Set() });
+    if (isSame) return;
     for (const watcher of this.watchers) state === 'open' ? watcher.start?.(tab.id) : watcher.suspend?.(tab.id, state);
     if (state === 'open') void this.announceAll(tab.id);
   }
@@ -99,20 +105,19 @@ export class Exposure implements WatchPolicy {
     if (this.consent.current.shares.length > 0) for (const tab of await queryTabs()) this.review(tab);
   }
 
-  private async announceAll(chromeId: number, only?: string): Promise<void> {
+  private async announceAll(chromeId: number): Promise<void> {
     const tab = await getTab(chromeId);
     if (!tab || tab.discarded || tab.frozen) return;
-    const readable = new Set<string | undefined>([undefined]);
-    for (const frame of await allFrames(chromeId)) {
-      if (!readable.has(frame.parentDocumentId) || !this.mayRecord(chromeId, tab.url, frame.url)) continue;
-      readable.add(frame.documentId);
-      if (only === undefined || only === frame.documentId) this.announce(chromeId, frame);
-    }
+    for (const frame of await allFrames(chromeId)) this.announce(chromeId, frame);
   }
 
   private announce(chromeId: number, frame: BrowserFrame): void {
     const watched = this.watched.get(chromeId);
-    if (watched?.state !== 'open' || !this.mayRecord(chromeId, watched.url, frame.url)) return;
+    if (watched?.state !== 'open' || watched.documents.has(frame.documentId)) return;
+    const isTop = frame.frameId === 0;
+    if (!isTop && !watched.documents.has(frame.parentDocumentId)) return;
+    if (!this.mayRecord(chromeId, isTop ? frame.url : watched.url, frame.url)) return;
+    watched.documents.add(frame.documentId);
     for (const watcher of this.watchers) watcher.document?.(chromeId, frame);
     // Early, so that the page script sees a password field before the page can switch it to text.
     if (watched.pinned) connectDocument(chromeId, frame.documentId).catch(() => undefined);

@@ -1,7 +1,7 @@
 import { announceTabChange } from '../../browser/tabs.ts';
 import type { Gate } from '../gate/gate.ts';
 import type { Exposure } from './exposure.ts';
-import { recordWitnesses } from './run.ts';
+import { Witnesses } from './run.ts';
 import type { WorkerState } from './state.ts';
 
 export interface Core {
@@ -12,6 +12,7 @@ export interface Core {
 
 /** Keeps consent, names and running calls in step with what happens to tabs. Call at start-up, before any `await`. */
 export function followTabs(ready: Promise<Core>): void {
+  const witnesses = new Witnesses();
   const withCore = (handle: (core: Core) => void): void => void ready.then(handle);
 
   chrome.webNavigation.onCommitted.addListener((frame) =>
@@ -20,14 +21,19 @@ export function followTabs(ready: Promise<Core>): void {
       if (frame.frameId === 0) {
         gate.navigated(frame.tabId);
         void state.consent.byOther({ type: 'tab_navigated', tab: { id: frame.tabId, url: frame.url } });
-        void keepWitnesses(state);
+        void witnesses.navigated(frame.tabId, frame.documentId);
       }
       exposure.committed(frame.tabId, frame);
       announceTabChange(frame.tabId);
     }),
   );
   chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) =>
-    withCore(({ gate }) => gate.popups.opened(sourceTabId, tabId)),
+    withCore(({ state, gate }) => {
+      // A sign-in window that opens during a handoff is as private as the tab, also under Share Everything.
+      if (state.consent.current.held.includes(sourceTabId))
+        void state.consent.byOther({ type: 'unshare', target: { tab: tabId } });
+      else gate.popups.opened(sourceTabId, tabId);
+    }),
   );
   chrome.tabs.onUpdated.addListener((tabId) => announceTabChange(tabId));
   chrome.tabs.onReplaced.addListener((to, from) =>
@@ -37,14 +43,18 @@ export function followTabs(ready: Promise<Core>): void {
       void state.consent.byOther({ type: 'tab_replaced', from, to });
     }),
   );
-  chrome.tabs.onRemoved.addListener((tabId) => withCore((core) => forgetTab(core, tabId)));
+  chrome.tabs.onRemoved.addListener((tabId) => {
+    witnesses.closed(tabId);
+    withCore((core) => forgetTab(core, tabId));
+  });
 
-  withCore(({ state }) =>
-    state.consent.onChange(() => {
+  withCore(({ state }) => {
+    if (state.consent.current.shares.length > 0) void witnesses.choose(sharedTabs(state));
+    state.consent.onChange(({ before, after }) => {
       announceTabChange();
-      void keepWitnesses(state);
-    }),
-  );
+      if (after.nextShareId > before.nextShareId) void witnesses.choose(sharedTabs(state));
+    });
+  });
 }
 
 export function forgetTab({ state, gate, exposure }: Core, tab: number): void {
@@ -57,8 +67,4 @@ export function forgetTab({ state, gate, exposure }: Core, tab: number): void {
 
 export function sharedTabs(state: WorkerState): Set<number> {
   return new Set(state.consent.current.shares.flatMap((share) => (share.scope === 'tab' ? share.tab : [])));
-}
-
-function keepWitnesses(state: WorkerState): Promise<void> {
-  return recordWitnesses(sharedTabs(state));
 }
