@@ -2,6 +2,9 @@ import { attribute, hasAttribute, matches, tagOf } from './native.ts';
 
 const words = (list: string): Set<string> => new Set(list.split(' '));
 
+export const FIELD_TAGS = words('input select textarea');
+export const FRAME_TAGS = words('embed frame iframe object');
+
 /** Roles that take input. */
 export const CONTROL_ROLES = words(
   'button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio searchbox slider ' +

@@ -1,4 +1,5 @@
 import { animationsOf, checkVisibility, hasAttribute, rectOf, tagOf } from './native.ts';
+import { FIELD_TAGS } from './role.ts';
 import { parentOf } from './tree.ts';
 
 /**
@@ -11,8 +12,11 @@ import { parentOf } from './tree.ts';
 export type Sight = 'shown' | 'blank' | 'faded' | 'transparent' | 'clipped' | 'gone';
 
 const FULLY_VISIBLE: CheckVisibilityOptions = { opacityProperty: true, visibilityProperty: true };
-const FIELD_TAGS = new Set(['input', 'select', 'textarea']);
 const FAR_OFF = -900;
+
+export function isBlock(display: string): boolean {
+  return !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby');
+}
 
 function isOutOfView({ top, left, bottom, right }: DOMRect): boolean {
   return bottom <= 0 || right <= 0 || top >= innerHeight || left >= innerWidth;

@@ -21,3 +21,17 @@ export function textOf(node: CharacterData, limit: number): string {
 export function keepsSpaces(style: CSSStyleDeclaration): boolean {
   return style.getPropertyValue('white-space-collapse') !== 'collapse';
 }
+
+export function shortened(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}
+
+export const CHUNK = 65_536;
+
+/** Hands over the node's text piece by piece, for as long as `take` returns true. */
+export function eachChunk(node: Text, take: (chunk: string) => boolean): void {
+  for (let start = 0; ; start += CHUNK) {
+    const chunk = node.substringData(start, CHUNK);
+    if (!take(chunk) || chunk.length < CHUNK) return;
+  }
+}

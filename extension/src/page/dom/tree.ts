@@ -23,6 +23,15 @@ export interface Visitor {
   done?: boolean;
 }
 
+const MAX_WALK_MS = 2000;
+
+/** Call the result for each node. It turns true once a walk has held up the page for too long. */
+export function timeLimit(): () => boolean {
+  const end = performance.now() + MAX_WALK_MS;
+  let calls = 0;
+  return () => ++calls % 256 === 0 && performance.now() > end;
+}
+
 interface Level {
   parent: Element | undefined;
   next: Node | null;

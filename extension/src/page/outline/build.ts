@@ -1,9 +1,9 @@
 import { nameOf } from '../dom/name.ts';
 import { attribute, hasAttribute, matches } from '../dom/native.ts';
 import { plainRoleOf, roleOf } from '../dom/role.ts';
-import { isPerceivable, isUsable, type Sight, sightAt, sightOf } from '../dom/sight.ts';
-import { flatten, keepsSpaces, tidy } from '../dom/text.ts';
-import { closestDeep, containsDeep, parentOf, type Visitor, walk } from '../dom/tree.ts';
+import { isBlock, isPerceivable, isUsable, type Sight, sightAt, sightOf } from '../dom/sight.ts';
+import { CHUNK, eachChunk, flatten, keepsSpaces, tidy } from '../dom/text.ts';
+import { closestDeep, containsDeep, parentOf, timeLimit, type Visitor, walk } from '../dom/tree.ts';
 import { classify, clickable, dropRepeats, finish, HAS_HANDLER, spannedCells } from './classify.ts';
 import { detailOf, scrollDetail } from './detail.ts';
 import { type Item, newItem } from './item.ts';
@@ -12,8 +12,6 @@ import { isInFront } from './modal.ts';
 const MAY_BE_SPECIAL = `[role],[contenteditable],[inert],${HAS_HANDLER}`;
 const MAX_DEPTH = 40;
 const MAX_LINE = 1500;
-const CHUNK = 65_536;
-const MAX_MS = 2500;
 
 export interface BuildOptions {
   /** Stop once the outline has surely grown past this. */
@@ -30,8 +28,6 @@ export interface Built {
   items: Item[];
   /** False when the walk stopped early. */
   whole: boolean;
-  /** How many elements it met. */
-  elements: number;
 }
 
 interface Level {
@@ -49,13 +45,12 @@ interface Level {
 
 class Builder implements Visitor {
   done = false;
-  elements = 0;
   readonly top: Item;
   private level: Level;
   private readonly above: Level[] = [];
   private readonly labels: Item[] = [];
   private readonly fields = new Map<Node, Item>();
-  private readonly stopAt = performance.now() + MAX_MS;
+  private readonly isLate = timeLimit();
   private room: number;
   private run = '';
   private runStart: Text | undefined;
@@ -86,7 +81,7 @@ class Builder implements Visitor {
   }
 
   enter(element: Element, tag: string): boolean {
-    if (++this.elements % 1024 === 0 && performance.now() > this.stopAt) this.done = true;
+    if (this.isLate()) this.done = true;
     if (this.options.skip?.(element, tag)) return this.flush();
     const parent = this.level;
     const style = getComputedStyle(element);
@@ -94,7 +89,7 @@ class Builder implements Visitor {
     const sight = sightOf(element, tag, style, display, parent.sight);
     if (sight === 'gone') return tag === 'input' && this.addHiddenUpload(element);
     if (tag === 'br') return this.flush();
-    const block = !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby');
+    const block = isBlock(display);
     if (block) this.flush();
     else if (display !== 'inline' && display !== 'contents') this.run += ' ';
     const pointer = style.cursor === 'pointer';
@@ -118,15 +113,15 @@ class Builder implements Visitor {
 
   text(node: Text): void {
     if (this.level.sight !== 'shown') return;
-    for (let start = 0, chunk = ''; start === 0 || (chunk.length === CHUNK && !this.done); start += CHUNK) {
-      chunk = node.substringData(start, CHUNK);
+    eachChunk(node, (chunk) => {
       if (!this.runStart && chunk.trim()) {
         this.runStart = node;
         this.runStyle = this.level.style;
       }
       if (this.runStart) this.run += chunk;
       if (this.run.length >= CHUNK) this.flush();
-    }
+      return !this.done;
+    });
   }
 
   end(): void {
@@ -261,5 +256,5 @@ export function buildItems(root: Element, options: BuildOptions): Built {
   walk(root, builder);
   const whole = !builder.done;
   builder.end();
-  return { items: builder.top.children, whole, elements: builder.elements };
+  return { items: builder.top.children, whole };
 }

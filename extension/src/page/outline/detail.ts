@@ -1,3 +1,4 @@
+import { linkTarget } from '../dom/link.ts';
 import {
   attribute,
   clientHeight,
@@ -12,7 +13,6 @@ import {
 import { isSecretField } from '../dom/secrets.ts';
 import { flatten } from '../dom/text.ts';
 import { quoted } from './item.ts';
-import { linkTarget } from './link.ts';
 
 const MAX_VALUE = 2000;
 const MAX_WHOLE_VALUE = 1_000_000;

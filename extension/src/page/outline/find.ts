@@ -1,9 +1,9 @@
 import { firstChild, isElement, nextSibling, textContent } from '../dom/native.ts';
-import { flatten } from '../dom/text.ts';
+import { flatten, shortened } from '../dom/text.ts';
 import { parentOf } from '../dom/tree.ts';
 import { refOf } from '../refs.ts';
 import { withLines } from './classify.ts';
-import { type Item, quoted, shortened } from './item.ts';
+import { type Item, quoted } from './item.ts';
 import { documentItems, withOverlays } from './outline.ts';
 import { describe, marked, plainCell } from './render.ts';
 

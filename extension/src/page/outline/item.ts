@@ -33,6 +33,4 @@ export function quoted(text: string): string {
     : `"${text}"`;
 }
 
-export function shortened(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length)}…` : text;
-}
+export { shortened } from '../dom/text.ts';

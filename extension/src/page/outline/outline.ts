@@ -1,32 +1,13 @@
-import { attribute, countElements, fromDocument, isElement } from '../dom/native.ts';
+import { countElements, fromDocument, isElement } from '../dom/native.ts';
 import { shadowRootsMet } from '../dom/shadow.ts';
 import { type PageStatus, pageStatus } from '../dom/status.ts';
-import { flatten } from '../dom/text.ts';
 import { containsDeep } from '../dom/tree.ts';
-import { elementOf, refOf } from '../refs.ts';
+import { type FrameSlot, type Passage, SLACK, slotFor } from '../passage.ts';
+import { elementOf } from '../refs.ts';
 import { type BuildOptions, type Built, buildItems } from './build.ts';
 import { findOverlays, type Overlays } from './modal.ts';
 import { type Line, marked, render } from './render.ts';
 import { outside } from './view.ts';
-
-/** The last items of a walk that stopped early may be unfinished, so it goes this much further than is shown. */
-const SLACK = 1000;
-
-/** A place in a text where the worker puts what a frame holds. */
-export interface FrameSlot {
-  ref: string;
-  offset: number;
-  depth: number;
-  /** Only to be shown once the frame is known to be readable. */
-  title: string;
-}
-
-export interface Passage {
-  text: string;
-  slots: FrameSlot[];
-  /** False when `text` is only the beginning. */
-  whole: boolean;
-}
 
 export interface OutlineRequest {
   ref?: string;
@@ -42,15 +23,10 @@ export interface Outline extends Passage {
   elements: number;
 }
 
-export function slotFor(element: Element, offset: number, depth: number): FrameSlot {
-  const title = attribute(element, 'aria-label') ?? attribute(element, 'title') ?? '';
-  return { ref: refOf(element), offset, depth, title: flatten(title.slice(0, 200)) };
-}
-
 /** A document that is still being parsed may have no root yet. */
 export function documentItems(options: BuildOptions): Built {
   const root: Element | null = fromDocument('documentElement');
-  return root ? buildItems(root, options) : { items: [], whole: true, elements: 0 };
+  return root ? buildItems(root, options) : { items: [], whole: true };
 }
 
 /** Finds the overlays again if the walk met shadow roots for the first time, since a dialog may be in one. */

@@ -1,7 +1,8 @@
 import { isElement } from '../dom/native.ts';
+import { shortened } from '../dom/text.ts';
 import { refOf } from '../refs.ts';
 import { withLines } from './classify.ts';
-import { type Item, quoted, shortened } from './item.ts';
+import { type Item, quoted } from './item.ts';
 
 const MAX_NEAR = 60;
 

@@ -1,4 +1,4 @@
-import type { FrameSlot, Passage } from '../../page/outline/outline.ts';
+import type { FrameSlot, Passage } from '../../page/passage.ts';
 import type { Frame, Page, TabHandle } from '../../worker/handles.ts';
 import { childFrames, unlessFrameFails } from './frames.ts';
 

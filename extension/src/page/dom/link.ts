@@ -1,6 +1,6 @@
-import { attribute, baseUri } from '../dom/native.ts';
-import { perTask } from '../dom/per-task.ts';
-import { shortened } from './item.ts';
+import { attribute, baseUri } from './native.ts';
+import { perTask } from './per-task.ts';
+import { shortened } from './text.ts';
 
 const MAX_TARGET = 120;
 /** Relative, and with nothing to encode. */
