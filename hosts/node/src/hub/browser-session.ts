@@ -99,8 +99,8 @@ async function controlOthers(
   { control, instanceId }: BrowsersControlParams,
 ): Promise<BrowsersControlResult> {
   if (control.action === 'stop' && !instanceId) instances.forgetStart();
-  // A revocation must not miss a browser because it is reconnecting.
-  const targets = (await instances.settled()).filter(({ id }) => (instanceId ? id === instanceId : id !== asker.id));
+  instances.keepForAbsent(control, instanceId);
+  const targets = instances.all().filter(({ id }) => (instanceId ? id === instanceId : id !== asker.id));
   if (instanceId && targets.length === 0) return { unanswered: [instanceId] };
   const failures = targets.map(({ peer, label }) =>
     peer.request(methods.control, control, ANSWER_MS).then(

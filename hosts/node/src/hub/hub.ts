@@ -1,4 +1,3 @@
-import { createServer as createHttpServer } from 'node:http';
 import { createServer as createSocketServer, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CALL_DEADLINE_MS } from '../../../../protocol/constants.ts';
@@ -19,6 +18,7 @@ import { AuditLog } from './audit-log.ts';
 import { serveBrowser } from './browser-session.ts';
 import { Calls } from './calls.ts';
 import { Conversations } from './conversations.ts';
+import { HttpServer } from './http-server.ts';
 import { Instances } from './instances.ts';
 import { IDLE_MS } from './limits.ts';
 import { listenOnPort, listenOnSocket } from './listen.ts';
@@ -27,17 +27,13 @@ import { log, Notices } from './notices.ts';
 import { Router } from './router.ts';
 
 const TICK_MS = 500;
-/** How long a closing hub waits for its last replies to be read. */
-const FLUSH_MS = 1000;
-/** Longer than clients keep an idle connection, so that none sends a call into one that is closing. */
-const KEEP_ALIVE_MS = IDLE_MS + 60_000;
 
 /** Puts the hub's parts together, and decides how long they live. */
 export class Hub {
   private readonly startedAt = Date.now();
   private lastUsed = Date.now();
   private readonly peers = new Set<Peer>();
-  private readonly http = createHttpServer({ keepAliveTimeout: KEEP_ALIVE_MS });
+  private readonly http = new HttpServer();
   private readonly socket = createSocketServer((socket) => this.accept(socket));
   private readonly notices: Notices;
   private readonly instances: Instances;
@@ -65,13 +61,13 @@ export class Hub {
     const front = new McpFront(this.calls, this.agents, () => {
       this.lastUsed = Date.now();
     });
-    this.http.on('request', (request, response) => void front.handle(request, response));
+    this.http.server.on('request', (request, response) => void front.handle(request, response));
   }
 
   /** The port comes first, so whoever reaches the socket knows that the port is this hub's. */
   async start(): Promise<void> {
     await this.agents.refresh();
-    await listenOnPort(this.http, this.port);
+    await listenOnPort(this.http.server, this.port);
     const isReachable = await listenOnSocket(this.socket, this.home);
     this.ticker = setInterval(() => (isReachable() ? this.tick() : this.exit()), TICK_MS);
   }
@@ -173,16 +169,13 @@ export class Hub {
     this.conversations.save();
     // Both are free before any host sees its connection end and starts the next hub.
     this.socket.close();
-    const drained = new Promise((resolve) => this.http.close(resolve));
+    const drained = this.http.close();
     this.instances.close();
     await this.calls.idle();
     // The calls' replies are written within this turn of the event loop.
     await sleep();
     this.audit.flush();
     for (const peer of this.peers) peer.close();
-    const sweeper = setInterval(() => this.http.closeIdleConnections(), 5);
-    await Promise.race([drained, sleep(FLUSH_MS)]);
-    clearInterval(sweeper);
-    this.http.closeAllConnections();
+    await drained;
   }
 }

@@ -1,17 +1,38 @@
+import type { Control } from '../../../../protocol/generated/types.ts';
 import { WireCode, WireError } from '../../../../protocol/wire/errors.ts';
+import { methods } from '../../../../protocol/wire/methods.ts';
 import { browsersFile, type KnownBrowsers, notStarted } from '../state/browsers.ts';
 import type { StateFile } from '../state/state-file.ts';
 import type { Instance } from './instance.ts';
-import { RETURN_MS } from './limits.ts';
+import { ABSENCE_MS, RETURN_MS } from './limits.ts';
 import type { Notices } from './notices.ts';
 
 const MAX_LABEL_LENGTH = 64;
 
+/** A browser that dropped out without being stopped. It was closed, or is about to reconnect. */
+class Absence {
+  /** Resolves when the browser is back, or has had its time. */
+  readonly wait: Promise<void>;
+  /** What the user asked of all browsers meanwhile. */
+  readonly missed: Control[] = [];
+  end = (): void => {};
+
+  constructor(forget: () => void) {
+    this.wait = new Promise((resolve) => {
+      const timers = [setTimeout(resolve, RETURN_MS), setTimeout(forget, ABSENCE_MS)];
+      this.end = () => {
+        for (const timer of timers) clearTimeout(timer);
+        forget();
+        resolve();
+      };
+    });
+  }
+}
+
 /** The connected browsers, and what is remembered of them. */
 export class Instances {
   private readonly connected = new Map<string, Instance>();
-  /** Browsers that were connected a moment ago and did not say that they were stopping. */
-  private readonly expected = new Map<string, { wait: Promise<void>; end(): void }>();
+  private readonly absent = new Map<string, Absence>();
   private readonly file: StateFile<KnownBrowsers>;
   private readonly started: Set<string>;
   private closing = false;
@@ -33,13 +54,13 @@ export class Instances {
 
   /** Waits a moment for a browser that is reconnecting. */
   async find(id: string): Promise<Instance | undefined> {
-    await this.expected.get(id)?.wait;
+    await this.absent.get(id)?.wait;
     return this.connected.get(id);
   }
 
   /** Waits for all that are reconnecting, so that the first one back is not taken for the only one. */
   async settled(): Promise<Instance[]> {
-    for (const { wait } of [...this.expected.values()]) await wait;
+    for (const { wait } of [...this.absent.values()]) await wait;
     return this.all();
   }
 
@@ -54,7 +75,12 @@ export class Instances {
     this.rename(instance, instance.label);
     this.connected.set(id, instance);
     this.started.add(id);
-    this.expected.get(id)?.end();
+    const absence = this.absent.get(id);
+    for (const control of absence?.missed ?? []) {
+      if (control.action === 'stop') this.started.delete(id);
+      peer.request(methods.control, control).catch(() => {});
+    }
+    absence?.end();
     this.save();
     void peer.closed.then(() => this.remove(instance));
   }
@@ -68,6 +94,11 @@ export class Instances {
     instance.label = label;
   }
 
+  /** A worker that died comes back with its shares, so it must not miss a revocation. */
+  keepForAbsent(control: Control, id?: string): void {
+    for (const [absentId, { missed }] of this.absent) if (!id || id === absentId) missed.push(control);
+  }
+
   /** Forgets the Start of one browser, or of all. */
   forgetStart(id?: string): void {
     if (id) this.started.delete(id);
@@ -78,7 +109,7 @@ export class Instances {
   /** Ends every connection, and leaves the file as it is for the next hub. */
   close(): void {
     this.closing = true;
-    for (const { end } of this.expected.values()) end();
+    for (const { end } of this.absent.values()) end();
     for (const { peer } of this.connected.values()) peer.close();
     this.connected.clear();
   }
@@ -91,17 +122,7 @@ export class Instances {
   }
 
   private expect(id: string): void {
-    let resolve = (): void => {};
-    const wait = new Promise<void>((done) => {
-      resolve = done;
-    });
-    const end = (): void => {
-      clearTimeout(timer);
-      this.expected.delete(id);
-      resolve();
-    };
-    const timer = setTimeout(end, RETURN_MS);
-    this.expected.set(id, { wait, end });
+    this.absent.set(id, new Absence(() => this.absent.delete(id)));
   }
 
   private save(): void {

@@ -11,6 +11,8 @@ export const MAX_AUDIT_BYTES = 5 * 1024 * 1024;
 export const IDLE_MS = 10 * 60_000;
 /** How long calls wait for a browser that was connected a moment ago. */
 export const RETURN_MS = 2000;
+/** How long control messages are kept for a browser that dropped out. A dead worker is back within 35 s. */
+export const ABSENCE_MS = 60_000;
 /** How long a browser has to answer a question that touches no page. */
 export const ANSWER_MS = 3000;
 /** The extension answers by the call's deadline. This covers the way back. */

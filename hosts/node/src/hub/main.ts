@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { messageOf } from '../../../../protocol/wire/errors.ts';
 import { configuredPort, ensureHome, hubLogPath, stateHome } from '../state/home.ts';
 import { hubStatus } from '../state/hub-client.ts';
@@ -29,6 +30,9 @@ async function start(): Promise<boolean> {
   return true;
 }
 
+// By default V8 lets garbage pile up to several times the live heap. Node would refuse a flag that V8 had dropped on
+// its command line; here that is only a warning.
+setFlagsFromString('--heap-growing-percent=50');
 process.title = 'tabduct-hub';
 // The log may be on a full disk.
 process.stderr.on('error', () => {});

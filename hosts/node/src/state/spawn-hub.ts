@@ -8,8 +8,8 @@ import { Problem } from './problem.ts';
 
 const START_TIMEOUT_MS = 20_000;
 const MAX_LOG_BYTES = 1024 * 1024;
-/** A hub's objects die young, and V8's default young generation would add about 30 MB for no gain. */
-const NODE_FLAGS = ['--max-semi-space-size=2'];
+/** A hub's objects die young, and V8's default young generation would only take more memory. */
+const NODE_FLAGS = ['--max-semi-space-size=4'];
 
 /** Held while a hub is started, so that many hosts do not each start one. The port is what keeps it to one hub. */
 export const startLockPath = (home: string): string => join(home, 'start.lock');

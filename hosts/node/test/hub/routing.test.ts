@@ -179,3 +179,14 @@ test('a control message reaches only the browser that it names, and none can gra
   await assert.rejects(send({ action: 'share', tabId: 'bbbb:1' }), { code: WireCode.invalidParams });
   assert.deepEqual([b.controls, c.controls], [[unshare], []]);
 });
+
+test('a browser that dropped out gets the revocation that it missed, before any call', async () => {
+  const [a, b] = await twoBrowsers();
+  await b.quit();
+  await until(async () => (await hub.status()).instances.length === 1);
+  await a.peer.request(methods.controlBrowsers, { control: { action: 'revoke_all' } });
+  const back = await hub.socket('bbbb');
+  back.onCall = () => text(JSON.stringify(back.controls));
+  await back.hello();
+  assert.equal(await (await newClient()).ok('click', { tabId: 'bbbb:1' }), '[{"action":"revoke_all"}]');
+});

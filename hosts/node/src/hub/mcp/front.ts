@@ -1,11 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { toNodeHandler } from '@modelcontextprotocol/node';
-import {
-  type AuthInfo,
-  classifyInboundRequest,
-  createMcpHandler,
-  isJsonContentType,
-} from '@modelcontextprotocol/server';
+import { classifyInboundRequest, isJsonContentType } from '@modelcontextprotocol/server';
 import { TOOLSETS } from '../../../../../protocol/catalog.ts';
 import { messageOf } from '../../../../../protocol/wire/errors.ts';
 import { CONVERSATION_HEADER } from '../../state/hub-messages.ts';
@@ -14,6 +8,7 @@ import type { Calls } from '../calls.ts';
 import { MAX_BODY_BYTES } from '../limits.ts';
 import { log } from '../notices.ts';
 import { LegacyFront } from './legacy.ts';
+import { ModernFront } from './modern.ts';
 import { Refusal } from './respond.ts';
 import { type Caller, createServer } from './server.ts';
 
@@ -24,17 +19,7 @@ const PARSE_ERROR = -32700;
 /** The HTTP endpoint: checks who is asking, reads the body and hands it to the client's era. */
 export class McpFront {
   private readonly legacy = new LegacyFront();
-  private readonly callers = new WeakMap<AuthInfo, Caller>();
-  private readonly modern = toNodeHandler(
-    createMcpHandler(
-      ({ authInfo }) => {
-        const caller = authInfo && this.callers.get(authInfo);
-        if (!caller) throw new Error('A request reached MCP without a caller.');
-        return createServer(this.calls, caller);
-      },
-      { legacy: 'reject' },
-    ),
-  );
+  private readonly modern = new ModernFront();
 
   constructor(
     private readonly calls: Calls,
@@ -85,10 +70,9 @@ export class McpFront {
       mcpNameHeader: header(request, 'mcp-name'),
       body,
     });
-    if (kind === 'legacy') return this.legacy.serve(createServer(this.calls, caller), caller, body, response);
-    const auth = { token: '', clientId: caller.token.id, scopes: [] };
-    this.callers.set(auth, caller);
-    return this.modern(Object.assign(request, { auth }), response, body);
+    const server = createServer(this.calls, caller);
+    if (kind === 'legacy') await this.legacy.serve(server, caller, body, response);
+    else await this.modern.serve(server, body, response);
   }
 }
 
