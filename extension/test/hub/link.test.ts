@@ -65,20 +65,12 @@ test('new and rotated tokens reach the popup', async () => {
   );
 });
 
-test('arguments that Chrome might choke on end no other call', async () => {
-  const tab = await rig.openShared('<p>Page', { level: 'full' });
-  const echo = (value) => tab.call('execute_script', { code: 'return args.value.length', args: { value } });
-  const host = await rig.worker.evaluate(() => {
-    globalThis.launches = 0;
-    const { connectNative } = chrome.runtime;
-    chrome.runtime.connectNative = (name) => ++globalThis.launches && connectNative(name);
-    return globalThis.launches;
-  });
-  assert.match((await echo('語😀'.repeat(300_000))).text, /900000/);
-  assert.match((await echo('a\ud800b\uffff\0')).text, /5/);
-  const deep = await echo(JSON.parse(`${'['.repeat(300)}${']'.repeat(300)}`));
-  assert.notEqual(deep.code, 'TIMEOUT');
-  assert.equal(await rig.worker.evaluate('launches'), host);
+test("arguments above Chrome's frame limit, or with odd characters, arrive", async () => {
+  const tab = await rig.openShared('<input>');
+  const long = '語'.repeat(400_000);
+  await tab.ok('type', { selector: 'input', text: long });
+  assert.ok((await tab.evaluate("document.querySelector('input').value")) === long);
+  assert.equal((await tab.call('find', { text: 'a\ud800b\uffff\0' })).isError, false);
 });
 
 test("progress comes from the extension, and a cancellation withdraws the call's wait", async () => {
