@@ -1,7 +1,10 @@
+import { execFileSync } from 'node:child_process';
+import { createRequire } from 'node:module';
 import { type Field, fieldsOf } from '../../hosts/node/src/call/help.ts';
 import { declarations } from '../../protocol/generated/declarations.ts';
 import type { ToolDeclaration } from '../../protocol/generated/types.ts';
 import errors from '../../protocol/schemas/errors.json';
+import { root } from './paths.ts';
 
 const ACCESS: Record<ToolDeclaration['access'], string> = {
   none: 'Needs no share',
@@ -9,8 +12,14 @@ const ACCESS: Record<ToolDeclaration['access'], string> = {
   act: 'Needs a share above the level `read`',
 };
 
-/** The text of docs/tools.md. */
+/** The text of docs/tools.md, laid out as the linter wants it. */
 export function toolsDoc(): string {
+  const biome = createRequire(import.meta.url).resolve('@biomejs/biome/bin/biome');
+  const args = [biome, 'format', '--stdin-file-path', 'docs/tools.md'];
+  return execFileSync(process.execPath, args, { cwd: root, input: markdown(), encoding: 'utf8' });
+}
+
+function markdown(): string {
   const tools = Object.values(declarations);
   const index = tools.map(({ name, toolset, description }) => [`[\`${name}\`](#${name})`, toolset, description]);
   const codes = errors.oneOf.map((error) => [`\`${error.const}\``, error.description]);

@@ -61,6 +61,7 @@ export function ensureLaunchers(options: InstallOptions): void {
 
 export function register(options: RegisterOptions): Registered {
   const { home, machine = thisMachine() } = options;
+  if (options.browser) browserById(options.browser, machine);
   // On Windows a browser reads the registry whatever its profile folder is.
   const dir = options.userDataDir && machine.system !== 'windows' ? resolve(options.userDataDir) : undefined;
   const browsers = dir ? [] : chooseBrowsers(options.browser, machine);

@@ -53,9 +53,10 @@ test('on a fresh clone or an old Node, it names that link', async (t) => {
   assert.match(stderr, /node: Node 18.19.0 is too old/);
 });
 
-test('with no browser it names the first broken link, and leaves no hub behind', needsPosix, async (t) => {
+test('after only the trial, it names the first broken link, and leaves no hub behind', needsPosix, async (t) => {
   const { home, env, tabduct } = await sandbox(t);
   put(join(env.PATH, 'chromium'));
+  await tabduct('register', '--user-data-dir', join(home, 'trial/profile'));
   env.npm_lifecycle_event = 'doctor';
   const { code, stdout } = await tabduct('doctor');
   assert.equal(code, 1);

@@ -37,18 +37,29 @@ before(async () => {
 });
 after(() => rmSync(scratch, { recursive: true, force: true }));
 
-async function install(box, spec) {
+async function install(box, spec, ...flags) {
   const project = dirname(put(join(box.userHome, 'npx cache/package.json'), '{"type":"module"}'));
-  await succeed(project, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', spec);
+  await succeed(
+    project,
+    'npm',
+    'install',
+    '--prefer-offline',
+    '--no-audit',
+    '--no-fund',
+    '--prefix',
+    project,
+    ...flags,
+    spec,
+  );
   return project;
 }
 
 /** Registers from the install, deletes the install, and does the main job with what is left. */
-async function doMainJob(box, project) {
+async function doMainJob(box, project, bin) {
   const profile = join(box.userHome, 'profile');
   const installed = filesIn(project);
   const env = { ...box.env, PATH: dirname(process.execPath) + delimiter + box.env.PATH };
-  const registered = await run(join(project, 'node_modules/.bin/tabduct'), ['register', '--user-data-dir', profile], {
+  const registered = await run(join(project, bin, 'tabduct'), ['register', '--user-data-dir', profile], {
     env,
   });
   const extensionDir = join(box.home, 'app/extension');
@@ -122,14 +133,16 @@ export const isIt = (error: TabductError) => error.code === 'NOPE';`,
     );
   });
 
-  await t.test('registers, and does the main job after its folder is cleared', () => doMainJob(box, project));
+  await t.test('registers, and does the main job after its folder is cleared', () =>
+    doMainJob(box, project, 'node_modules/.bin'),
+  );
 });
 
 test(
-  'an install from a git URL registers, and does the main job after its folder is cleared',
+  'a global install from a git URL registers, and does the main job after its folder is cleared',
   needsPosix,
   async (t) => {
     const box = await sandbox(t);
-    await doMainJob(box, await install(box, `git+${pathToFileURL(checkout)}`));
+    await doMainJob(box, await install(box, `git+${pathToFileURL(checkout)}`, '--global'), 'bin');
   },
 );

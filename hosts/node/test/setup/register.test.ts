@@ -8,6 +8,8 @@ import { findBrowser, installedBrowsers, sandboxedBrowsers } from '../../src/set
 import { checkManifests } from '../../src/setup/doctor/install-checks.ts';
 import { launcherText } from '../../src/setup/launcher.ts';
 import { register, unregister } from '../../src/setup/register.ts';
+import { hubStatus } from '../../src/state/hub-client.ts';
+import { freePort } from '../../src/trial/loopback.ts';
 import { needsPosix, put, run, sandbox } from './sandbox.ts';
 
 const MANIFEST = 'NativeMessagingHosts/com.tabduct.host.json';
@@ -188,4 +190,14 @@ test('the Windows launcher switches to UTF-8 before any path, and keeps percent 
   assert.match(text.slice(0, text.indexOf('ë')), /chcp 65001 >nul <nul/);
   assert.ok(text.includes('set "TABDUCT_NODE=C:\\100%%\\node.exe"'));
   assert.ok(text.endsWith('"%TABDUCT_NODE%" "C:\\Zoë & co\\host.cjs" %*\r\n'));
+});
+
+test('register ends an idle hub that holds another port, and leaves a current one', needsPosix, async (t) => {
+  const { dir, home, env, tabduct } = await sandbox(t);
+  await tabduct('hub', 'start');
+  await tabduct('register', '--user-data-dir', dir);
+  assert.ok(await hubStatus(home));
+  env.TABDUCT_PORT = String(await freePort());
+  await tabduct('register', '--user-data-dir', dir);
+  assert.equal(await hubStatus(home), undefined);
 });

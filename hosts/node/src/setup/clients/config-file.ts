@@ -25,7 +25,6 @@ const CONNECTION_FIELDS = [
   'bearer_token_env_var',
 ];
 const STDIO_FIELDS = ['env', 'env_vars', 'environment', 'cwd'];
-const BOM = '\uFEFF';
 
 export function configPath({ id }: McpClient, machine: Machine): string {
   const { env, userHome } = machine;
@@ -52,7 +51,6 @@ export function installedClients(machine: Machine): McpClient[] {
 
 /** One client's config, read and parsed. The constructor throws, with the cause, when it cannot be. */
 export class ConfigFile {
-  private readonly bom: string;
   private readonly text: string;
   private readonly value: Table;
 
@@ -60,9 +58,7 @@ export class ConfigFile {
     readonly path: string,
     private readonly client: McpClient,
   ) {
-    const saved = this.read();
-    this.bom = saved.startsWith(BOM) ? BOM : '';
-    this.text = saved.slice(this.bom.length);
+    this.text = this.read();
     try {
       this.value = this.parse(this.text);
     } catch (error) {
@@ -93,7 +89,8 @@ export class ConfigFile {
     if (!existsSync(this.path)) return '';
     const bytes = readFileSync(this.path);
     try {
-      return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+      // This drops a byte order mark, which is not written back: Gemini CLI refuses to start with one.
+      return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
     } catch {
       throw new Error(`${this.path} is not UTF-8 text. It was left as it is: save it as UTF-8 and try again.`);
     }
@@ -135,7 +132,7 @@ export class ConfigFile {
       // Creating the file first follows a link whose target is missing, where an atomic write would replace the link.
       if (!existsSync(this.path)) writeFileSync(this.path, '', { mode: 0o600 });
       accessSync(this.path, constants.W_OK);
-      writeFile.sync(this.path, this.bom + text, holdsToken ? { mode: 0o600 } : {});
+      writeFile.sync(this.path, text, holdsToken ? { mode: 0o600 } : {});
     } catch (error) {
       throw new Error(
         `${this.path} cannot be written (${messageOf(error)}). \`tabduct connect ${this.client.id} --print\` shows the entry.`,

@@ -30,7 +30,7 @@ export async function runDoctor(setting: Setting & { fix?: boolean }): Promise<R
     ['build', checkBuild],
     // Before the hub, which closes its folder as it starts and would hide that it was open.
     ['modes', () => checkModes(setting)],
-    ['manifest', () => checkManifests(setting)],
+    ['manifest', () => checkManifests(setting, hub.browserConnected)],
     ['launcher', () => checkLauncher(setting)],
     ['hub', () => hub.hub()],
     ['port', () => hub.port()],

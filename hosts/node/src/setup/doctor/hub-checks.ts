@@ -25,12 +25,14 @@ export class HubChecks {
   private constructor(
     private readonly setting: Setting,
     private readonly startedHere: boolean,
+    readonly browserConnected: boolean,
   ) {}
 
   /** Comes before any check, since trying the launcher starts a hub too. */
   static async begin(setting: Setting): Promise<HubChecks> {
     // A hub that does not answer is running, and its own check says the rest.
-    return new HubChecks(setting, !(await hubStatus(setting.home).catch(() => true)));
+    const status = await hubStatus(setting.home).catch(() => ({ instances: [] }));
+    return new HubChecks(setting, !status, Boolean(status?.instances.length));
   }
 
   async hub(): Promise<Finding> {

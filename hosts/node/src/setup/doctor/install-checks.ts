@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { WireError } from '../../../../../protocol/wire/errors.ts';
 import { methods } from '../../../../../protocol/wire/methods.ts';
@@ -33,12 +33,13 @@ function missingFile(app: string): string | undefined {
   );
 }
 
-export function checkManifests(setting: Setting): Finding {
+export function checkManifests(setting: Setting, browserConnected = false): Finding {
   const { home, machine } = setting;
   const record = readRegistration(home);
   const registered = BROWSERS.filter(({ id }) => record?.browsers.includes(id));
-  // A profile folder that has been deleted needs no manifest.
-  const profiles = record?.userDataDirs.filter((dir) => existsSync(dir)) ?? [];
+  // A deleted profile needs no manifest. The trial's counts only while it runs, or it would hide that nothing else has one.
+  const counts = (dir: string): boolean => existsSync(dir) && (browserConnected || !dir.startsWith(home + sep));
+  const profiles = record?.userDataDirs.filter(counts) ?? [];
   const installed = installedBrowsers(machine);
   if (registered.length + profiles.length === 0) {
     if (installed.length > 0)
