@@ -2,6 +2,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { glob } from 'tinyglobby';
+import { writeLicenses } from './licenses.ts';
 import { root } from './paths.ts';
 import { zipExtension } from './zip.ts';
 
@@ -10,13 +11,15 @@ export async function buildExtension(): Promise<void> {
   const base = join(root, 'extension');
   const entries = await glob('**/main.{ts,tsx,css,html}', { cwd: join(base, 'src') });
   await rm(join(base, 'dist'), { recursive: true, force: true });
-  await build({
+  const { metafile } = await build({
     entryPoints: entries.map((entry) => ({ in: join(base, 'src', entry), out: entry.replace(/\/main\.\w+$/, '') })),
     outdir: join(base, 'dist'),
     bundle: true,
+    metafile: true,
     format: 'iife',
     target: 'chrome132',
     loader: { '.html': 'copy' },
   });
+  writeLicenses(metafile, join(base, 'dist'));
   await zipExtension();
 }

@@ -2,6 +2,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { glob } from 'tinyglobby';
+import { writeLicenses } from './licenses.ts';
 import { root } from './paths.ts';
 
 /** Each `src/<part>/main.ts` becomes `dist/<part>.cjs`, which needs nothing but Node. */
@@ -9,11 +10,12 @@ export async function buildHost(): Promise<void> {
   const base = join(root, 'hosts', 'node');
   const entries = await glob('*/main.ts', { cwd: join(base, 'src') });
   await rm(join(base, 'dist'), { recursive: true, force: true });
-  await build({
+  const { metafile } = await build({
     entryPoints: entries.map((entry) => ({ in: join(base, 'src', entry), out: entry.replace('/main.ts', '') })),
     outdir: join(base, 'dist'),
     outExtension: { '.js': '.cjs' },
     bundle: true,
+    metafile: true,
     platform: 'node',
     target: 'node20',
     // CommonJS starts faster than ES modules, which every `tabduct call` pays for.
@@ -21,4 +23,5 @@ export async function buildHost(): Promise<void> {
     mainFields: ['module', 'main'],
     define: { 'import.meta.dirname': '__dirname' },
   });
+  writeLicenses(metafile, join(base, 'dist'));
 }

@@ -4,8 +4,12 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { errorResult } from '../../../../protocol/errors.ts';
+import { streamPeer } from '../../../../protocol/wire/stream.ts';
 import { cliScript, packageRoot } from '../../src/setup/app.ts';
+import { endpointAt } from '../../src/state/home.ts';
 import { hubStatus } from '../../src/state/hub-client.ts';
+import { hubMethods } from '../../src/state/hub-messages.ts';
+import { socketPath } from '../../src/state/socket.ts';
 import { VERSION } from '../../src/state/version.ts';
 import { freePort } from '../../src/trial/loopback.ts';
 import { text } from '../hub/fake-browser.ts';
@@ -82,6 +86,17 @@ test('it names the program on the port, and a new port holds without the variabl
   await tabduct('register', '--user-data-dir', profile);
   env.TABDUCT_PORT = '';
   assert.equal((await doctor()).port.detail, `http://127.0.0.1:${other}/mcp answers`);
+});
+
+test('a hub that reports a browser while nothing listens on its port does not pass', needsPosix, async (t) => {
+  const { doctor, home, port } = await patient(t);
+  const instances = [{ instanceId: 'aa', label: 'A', version: VERSION }];
+  const status = { pid: 1, version: VERSION, port, endpoint: endpointAt(port), instances, notices: [] };
+  const hub = createServer((socket) => streamPeer(socket, socket, 'host').handle(hubMethods.status, () => status));
+  hub.listen(socketPath(home));
+  const report = await doctor().finally(() => hub.close());
+  assert.deepEqual([report.failed, report.browsers.status, report.call.status], [['port'], 'ok', 'skip']);
+  assert.match(report.port.detail, /does not answer.*ECONNREFUSED/);
 });
 
 test('with a browser', needsPosix, async (t) => {

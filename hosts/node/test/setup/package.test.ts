@@ -126,6 +126,7 @@ export const isIt = (error: TabductError) => error.code === 'NOPE';`,
     const folder = join(project, 'node_modules/tabduct/extension');
     const zipped = unzipSync(readFileSync(join(checkout, 'dist/tabduct-extension.zip')));
     const packed = files.flatMap(({ path }) => /^extension\/(.*)/.exec(path)?.[1] ?? []);
+    assert.match(Buffer.from(zipped['dist/LICENSES.txt']).toString(), /^preact \S+ \(MIT\)\n\nThe MIT License/m);
     assert.deepEqual(Object.keys(zipped).sort(), packed.sort());
     for (const name of packed) assert.ok(readFileSync(join(folder, name)).equals(zipped[name]), name);
     assert.ok(

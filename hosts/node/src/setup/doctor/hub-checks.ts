@@ -1,4 +1,5 @@
 import { createServer } from 'node:net';
+import { messageOf } from '../../../../../protocol/wire/errors.ts';
 import { isRecord } from '../../../../../protocol/wire/json.ts';
 import { errorCodeOf } from '../../client/call-tool.ts';
 import { type Message, post, VERSION_KEY } from '../../mcp/post.ts';
@@ -20,6 +21,7 @@ const META = { [VERSION_KEY]: '2026-07-28', 'io.modelcontextprotocol/clientCapab
 export class HubChecks {
   private connection?: HubConnection;
   private portProblem?: Problem;
+  private portWorks = false;
   private tokenWorks = false;
 
   private constructor(
@@ -41,7 +43,7 @@ export class HubChecks {
     try {
       this.connection = await ensureHub({ home, port, takeOver: false });
     } catch (error) {
-      if (!(error instanceof Problem) || (await isFree(port))) throw error;
+      if (!(error instanceof Problem) || !this.startedHere || (await isFree(port))) throw error;
       this.portProblem = error;
       return skip('Cannot start without its port');
     }
@@ -54,8 +56,11 @@ export class HubChecks {
     if (this.portProblem) throw this.portProblem;
     if (!this.status) return skip('Needs the hub');
     const { endpoint, port } = this.status;
-    const { status } = await this.ask(this.status, {}, 'tools/list');
-    if (status !== 401) return fail(`${endpoint} answers ${status} to a request with no token.`, RESTART);
+    const { status } = await this.ask(this.status, {}, 'tools/list').catch((error: unknown) => {
+      throw new Problem(`The hub runs, but ${endpoint} does not answer: ${messageOf(error)}.`, RESTART);
+    });
+    this.portWorks = status === 401;
+    if (!this.portWorks) return fail(`${endpoint} answers ${status} to a request with no token.`, RESTART);
     const wanted = preferredPort(this.setting.home);
     if (port === wanted) return ok(`${endpoint} answers`);
     return warn(
@@ -65,7 +70,7 @@ export class HubChecks {
   }
 
   async token(): Promise<Finding> {
-    if (!this.status) return skip('Needs the hub');
+    if (!this.status || !this.portWorks) return skip('Needs the port');
     const { status, result } = await this.askWithToken(this.status, 'tools/list');
     if (!Array.isArray(result?.tools)) return fail(`The hub answers ${status} to the default token.`, RESTART);
     this.tokenWorks = true;
