@@ -133,6 +133,14 @@ for (const active of [true, false]) {
       assert.equal(await stateOf(tab), 'Thu Apr 15 2027');
     });
 
+    test('a command reaches xterm.js once, and is reported as unverified', async () => {
+      const source = `import { Terminal } from '@xterm/xterm'; import '@xterm/xterm/css/xterm.css';
+        const terminal = new Terminal(); let got = ''; terminal.open(app); terminal.onData((data) => { got += data }); window.read = () => got`;
+      const tab = await open(source, { active });
+      assert.match(await tab.ok('type', { selector: '.xterm', text: 'ls -A "é b" | wc', submit: true }), /unverified/);
+      assert.equal(await stateOf(tab), 'ls -A "é b" | wc\r');
+    });
+
     test('a virtual list scrolls, and the reply shows its new rows', async () => {
       const source = react(
         "import { List } from 'react-window'; const Row = ({ index, style }) => <button style={style} onClick={() => { window.read = () => index }}>Row {index}</button>",

@@ -107,6 +107,14 @@ describe('clicks', () => {
     assert.deepEqual(await logOf(tab), ['click@row']);
   });
 
+  test("an image map's area is pressed within its shape", async () => {
+    const tab =
+      await open(`<img usemap=#m width=200 height=100 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+      <map name=m><area id=a href=#a shape=circle coords=160,30,20 alt=A></map>${logging('click')}`);
+    await tab.ok('click', { selector: '#a' });
+    assert.deepEqual(await logOf(tab), ['click@a']);
+  });
+
   test('selectors reach into open and closed shadow roots', async () => {
     const tab = await open(`<div id=host></div><script>const root = host.attachShadow({ mode: 'closed' })
       root.innerHTML = '<input><button>Go</button>'; root.lastChild.onclick = () => { window.got = root.firstChild.value }</script>`);
@@ -200,6 +208,28 @@ describe('fields', () => {
     await refused(tab, 'type', { selector: '#short', text: 'a\nb' }, 'INVALID_ARGUMENT');
     assert.doesNotMatch(await refused(tab, 'type', { selector: '#pw', text: 'hunter2!' }, 'NOT_APPLIED'), /hunter/);
     assert.match(await tab.ok('type', { selector: '#mask', text: '5551234' }), /made it "555-123-4"/);
+  });
+
+  test('a mask may pad an amount, and may not change it', async () => {
+    const tab = await open(`<input id=whole oninput="this.value = this.value.replace(/\\D/g, '')">
+      <input id=cents oninput="this.value = (this.value.replace(/\\D/g, '') / 100).toFixed(2)">`);
+    for (const [selector, text] of [
+      ['#whole', '12.50'],
+      ['#whole', '-5'],
+      ['#cents', '1250'],
+    ]) {
+      await refused(tab, 'type', { selector, text }, 'NOT_APPLIED');
+    }
+    assert.match(await tab.ok('type', { selector: '#cents', text: '1250.00' }), /^Done: type e\d+\. /);
+  });
+
+  test('a million characters go into a text area and into an editable element', async () => {
+    const tab = await open(
+      '<textarea id=t></textarea><div id=d contenteditable style="height:99px;overflow:auto"></div>',
+    );
+    const text = 'A line of some forty <characters> each.\n'.repeat(25_000);
+    for (const selector of ['#t', '#d']) await tab.ok('type', { selector, text, settle: false });
+    assert.deepEqual(await tab.evaluate(() => [t.value.length, d.textContent.length]), [1e6, 1e6]);
   });
 
   test('a code runs on through the boxes that the page moves the focus to', async () => {

@@ -9,7 +9,35 @@ const open = (html, options) => rig.openShared(html, { level: 'full', ...options
 const delayed = (path, ms, body) => rig.site.route(path, (_, response) => setTimeout(() => response.end(body), ms));
 const pathOf = async (tab) => new URL((await tab.info()).url).pathname;
 
+async function denyCard() {
+  const card = await until(async () => (await rig.view()).cards[0], { what: 'a card' });
+  await rig.command({ type: 'answer', card: card.id, answer: { approved: false } });
+  return card;
+}
+
 describe('settling', () => {
+  test('a panel that slides in and waits for its transition is usable in a hidden tab', async () => {
+    const html = `<button id=o onclick="panel.style.translate = 0">Open</button>
+      <div id=panel style="position:fixed;right:0;translate:200%;transition:translate .3s" ontransitionend="go.disabled = false"><button id=go disabled>Go</button></div>`;
+    const tab = await open(html + logging('click'), { active: false });
+    assert.match(await act(tab, { action: 'click', selector: '#o' }, { action: 'click', selector: '#go' }), /settled/);
+    assert.deepEqual(await logOf(tab), ['click@o', 'click@go']);
+  });
+
+  test("changes and dialogs in the page's own frames, and a frame that appears, are in the reply", async () => {
+    const pay = rig.site.page('<input aria-label=Holder>', { host: 'b.test' });
+    const tab =
+      await open(`<iframe srcdoc="<p>Before</p>"></iframe><button id=a onclick="frames[0].document.body.append('After'); frames[0].alert('Inside')">A</button>
+      <button id=b onclick="this.insertAdjacentHTML('afterend', '<iframe src=${pay}></iframe>')">B</button>`);
+    assert.match(await tab.ok('click', { selector: '#a' }), /alert "Inside"[\s\S]*After/);
+    await tab.ok('type', { ref: refIn(await tab.ok('click', { selector: '#b' }), 'Holder'), text: 'Ann' });
+  });
+
+  test('a button that opens the file chooser names the input to upload to', async () => {
+    const tab = await open('<input id=i type=file hidden><button onclick="i.click()">Attach</button>');
+    assert.match(await tab.ok('click', { selector: 'button' }), /upload step on e\d+/);
+  });
+
   for (const active of [true, false]) {
     test(`the reply holds what a timer, a request and a frame led to, in a ${active ? 'visible' : 'hidden'} tab`, async () => {
       delayed('/data', 150, 'Fresh data');
@@ -96,14 +124,12 @@ describe('batches', () => {
       ['click', { selector: '#l' }],
       ['type', { selector: '#to', text: 'Bob', submit: true }],
       ['press_key', { selector: '#pay', key: 'Space' }],
+      ['press_key', { selector: 'form', key: 'Enter' }],
     ];
+    await tab.ok('click', { selector: '#to' });
     for (const [tool, args] of ways) {
       const reply = refused(tab, tool, args, 'APPROVAL_DENIED');
-      const [{ id, ...card }] = await until(
-        async () => (await rig.view()).cards.length > 0 && (await rig.view()).cards,
-        { what: 'a card' },
-      );
-      await rig.command({ type: 'answer', card: id, answer: { approved: false } });
+      const card = await denyCard();
       await reply;
       assert.match(JSON.stringify(card), /Pay now/);
       assert.match(JSON.stringify(card), /"label":"PIN","value":"\(filled\)"/);
@@ -113,7 +139,23 @@ describe('batches', () => {
   });
 });
 
+test('Enter is judged afresh when typing changed the button that it triggers', async () => {
+  const html = `<form onsubmit="window.sent = true; return false" method=post><input id=i oninput="b.textContent = 'Pay ' + this.value"><button id=b>Next</button></form>`;
+  const tab = await open(html, { level: 'act' });
+  const reply = refused(tab, 'type', { selector: '#i', text: '90', submit: true }, 'APPROVAL_DENIED');
+  assert.match(JSON.stringify(await denyCard()), /Pay 90/);
+  assert.match(await reply, /Steps done: type e\d+\./);
+  assert.equal(await tab.evaluate(() => window.sent ?? false), false);
+});
+
 describe('dialogs', () => {
+  test('one that a new page opens as it loads does not hang the call, and the page can be left', async () => {
+    const tab = await open('Start');
+    const url = rig.site.page('<script>alert("Welcome")</script>Loaded');
+    assert.match((await tab.call('navigate', { url })).text, /^DIALOG_OPEN|alert "Welcome"/);
+    assert.match(await tab.ok('navigate', { url: tab.url }), /Start/);
+  });
+
   const PAGE = `<button id=c onclick="log.push(confirm('Really?'))">C</button><button id=p onclick="log.push(prompt('Name?', 'x'))">P</button>
     <button id=a onclick="fetch('/').then(() => setTimeout(() => { alert('Saved'); log.push('after') }, 30))">A</button><script>log = []</script>`;
 

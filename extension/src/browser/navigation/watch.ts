@@ -5,9 +5,11 @@ export interface NavigationState {
   ended: number;
   /** Why the last one failed, such as net::ERR_CONNECTION_REFUSED. A download ends with net::ERR_ABORTED. */
   error?: string;
+  /** The last document that came. */
+  documentId?: string;
 }
 
-type Details = { tabId: number; frameId: number; error?: string };
+type Details = { tabId: number; frameId: number; error?: string; documentId?: string };
 const ABORTED = 'net::ERR_ABORTED';
 
 /** Follows the navigations of one tab's top frame, and keeps no address. */
@@ -18,10 +20,15 @@ export class NavigationWatch {
 
   constructor(private readonly tabId: number) {
     const events = chrome.webNavigation;
-    const end = (error?: string): NavigationState => ({ pending: false, ended: this.current.ended + 1, error });
+    const end = (error?: string): NavigationState => ({
+      ...this.current,
+      pending: false,
+      ended: this.current.ended + 1,
+      error,
+    });
     const moved = (): NavigationState => (this.current.pending ? this.current : end());
-    this.on(events.onBeforeNavigate, () => ({ pending: true, ended: this.current.ended }));
-    this.on(events.onCommitted, () => end());
+    this.on(events.onBeforeNavigate, () => ({ ...this.current, pending: true, error: undefined }));
+    this.on(events.onCommitted, ({ documentId }) => ({ ...end(), documentId }));
     this.on(events.onHistoryStateUpdated, moved);
     this.on(events.onReferenceFragmentUpdated, moved);
     this.on(events.onErrorOccurred, ({ error }) => end(error));
@@ -33,7 +40,7 @@ export class NavigationWatch {
     // Chrome reports the same for a load that a newer navigation cut short, and at times after that one began.
     const tab = await chrome.tabs.get(this.tabId).catch(() => undefined);
     if (current !== this.current) return this.state();
-    return tab?.status === 'loading' ? { pending: true, ended: current.ended - 1 } : current;
+    return tab?.status === 'loading' ? { ...current, pending: true, error: undefined } : current;
   }
 
   /** Resolves at the next event, or when the time is up. */

@@ -73,7 +73,7 @@ function reaches(hit: Element, surface: Element, control?: Element): boolean {
 function boxesOf(element: Element): DOMRect[] {
   const boxes = (source: Element | Range): DOMRect[] =>
     [...source.getClientRects()].filter(({ width, height }) => width > 0 && height > 0).slice(0, 4);
-  const own = boxes(element);
+  const own = element instanceof HTMLAreaElement ? areaBoxes(element) : boxes(element);
   if (own.length > 0) return own;
   // An element with `display: contents`, or with only floating children, shows through its content.
   const range = new Range();
@@ -81,8 +81,25 @@ function boxesOf(element: Element): DOMRect[] {
   return getComputedStyle(element).overflow === 'visible' ? boxes(range) : [];
 }
 
+/** An image map's area has no box of its own. */
+function areaBoxes({ coords, shape, parentElement }: HTMLAreaElement): DOMRect[] {
+  const name = parentElement?.closest('map')?.name;
+  const image = [...document.images].find(({ useMap }) => useMap === `#${name}`)?.getBoundingClientRect();
+  if (!image?.width) return [];
+  const numbers = coords.split(/[\s,]+/).map(Number);
+  const [cx = 0, cy = 0, radius = 0] = numbers;
+  const corners = /^circ/i.test(shape) ? [cx - radius, cy - radius, cx + radius, cy + radius] : numbers;
+  const [xs, ys] = [corners.filter((_, at) => at % 2 === 0), corners.filter((_, at) => at % 2 === 1)];
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return [
+    shape === 'default'
+      ? image
+      : new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left, Math.max(...ys) - top),
+  ];
+}
+
 export function isShown(element: Element): boolean {
-  return isPerceivable(element) && boxesOf(element).length > 0;
+  return (element instanceof HTMLAreaElement || isPerceivable(element)) && boxesOf(element).length > 0;
 }
 
 function* pointsIn(element: Element, fractions: number[]): Generator<Point> {

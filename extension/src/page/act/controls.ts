@@ -1,12 +1,24 @@
+import { FRAME_SELECTOR } from '../dom/frames.ts';
 import { matches, rootOf } from '../dom/native.ts';
 import { isEditingHost } from '../dom/role.ts';
 import { closestDeep, parentOf, queryAllDeep, walk } from '../dom/tree.ts';
 
 const ROLES = 'button link menuitem menuitemcheckbox menuitemradio tab option checkbox radio switch'.split(' ');
-const CONTROL = `a[href], area[href], button, input, select, textarea, summary, option, label, [onclick], ${ROLES.map((role) => `[role=${role}]`)}`;
+const CONTROL = `a[href], area[href], button, input, select, textarea, summary, option, label, [onclick], ${FRAME_SELECTOR}, ${ROLES.map((role) => `[role=${role}]`)}`;
 const NOT_TEXT = new Set(['button', 'submit', 'reset', 'image', 'checkbox', 'radio', 'file', 'hidden']);
 /** Widgets that draw their own text and take keys through an input that is out of sight. */
 const DRAWN_EDITOR = '.monaco-editor, .xterm, .CodeMirror, .ace_editor';
+
+/** Inputs that a person sets through a picker or in parts, with the format of their value. */
+export const PICKERS: Record<string, string> = {
+  date: '2025-12-31',
+  time: '23:59',
+  'datetime-local': '2025-12-31T23:59',
+  month: '2025-12',
+  week: '2025-W52',
+  color: '#ff8800',
+  range: '50',
+};
 
 export type TextControl = HTMLInputElement | HTMLTextAreaElement;
 
@@ -38,6 +50,20 @@ export function controlsIn(element: Element): Element[] {
 
 export function isTextControl(element: Element): element is TextControl {
   return element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !NOT_TEXT.has(element.type));
+}
+
+export function isPicker(field: Element): field is HTMLInputElement {
+  return field instanceof HTMLInputElement && Object.hasOwn(PICKERS, field.type);
+}
+
+/** A surface that takes keys and shows no text of its own, such as a remote desktop or a game. */
+export function isCanvas(element: Element): element is HTMLElement {
+  return matches(element, ':is(canvas, [role=application])[tabindex]') && !isEditable(element);
+}
+
+/** What is typed there goes key by key, and cannot be read back. */
+export function isTerminal(element: Element): boolean {
+  return drawnEditorOf(element)?.matches('.xterm') === true || isCanvas(element);
 }
 
 export function isToggle(element: Element): element is HTMLInputElement {

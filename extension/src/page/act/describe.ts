@@ -1,5 +1,7 @@
 import type { Step } from '../../../../protocol/generated/types.ts';
 import { command } from '../../page-main/action/channel.ts';
+import { FRAME_SELECTOR } from '../dom/frames.ts';
+import { matches } from '../dom/native.ts';
 import { roleOf } from '../dom/role.ts';
 import { refOf } from '../refs.ts';
 import { frameGeometry } from './aim.ts';
@@ -13,7 +15,8 @@ export function describeStep({ step, target }: { step: Step; target: Target }): 
   const { point } = target;
   const [ref, hooked] = [refOf(element), command({ do: 'ping' })];
   const named = [target.ref, target.selector, target.role, target.name].some((each) => each !== undefined);
-  if (element.matches('iframe, frame') && (!named || step.action === 'type' || step.action === 'press')) {
+  const goesInside = step.action === 'type' || step.action === 'press' || (step.dx ?? step.dy) !== undefined;
+  if (matches(element, FRAME_SELECTOR) && (!named || goesInside)) {
     const { origin, scale } = frameGeometry(element);
     const inner = point && { x: (point.x - origin.x) / scale.x, y: (point.y - origin.y) / scale.y };
     return { ref, point: inner, entersFrame: true, hooked, facts: { action: step.action } };
@@ -24,6 +27,7 @@ export function describeStep({ step, target }: { step: Step; target: Target }): 
     ref,
     point,
     hooked,
+    framed: window.length > 0,
     facts: factsOf(step, control),
     chord: key === undefined ? undefined : parseChord(key),
     customList: step.action === 'select' ? customListState(control) : undefined,

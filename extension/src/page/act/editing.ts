@@ -4,6 +4,8 @@ import { beginEdit, trackingFocus } from './focus.ts';
 
 declare const TextUpdateEvent: new (type: 'textupdate', init: object) => Event;
 
+const MANY_LINES = 50;
+
 /** The editing command behind each kind of input. */
 const COMMANDS = {
   insertText: 'insertText',
@@ -30,10 +32,30 @@ export async function edit(field: HTMLElement, inputType: InputType, data?: stri
   beginEdit(field);
   if (!(await fire(field, new InputEvent('beforeinput', { ...USER_EVENT, inputType, data, targetRanges })))) return;
   const context = editContextOf(field);
-  trackingFocus(() =>
-    context ? editThrough(context, inputType, data) : document.execCommand(COMMANDS[inputType], false, data),
-  );
+  trackingFocus(() => {
+    if (context) editThrough(context, inputType, data);
+    else if (data && data.split('\n', MANY_LINES).length === MANY_LINES) insertLines(field, data);
+    else document.execCommand(COMMANDS[inputType], false, data);
+  });
   await microtasks();
+}
+
+/** `insertText` lays the page out again for each line, which takes minutes for a long text. */
+function insertLines(field: HTMLElement, text: string): void {
+  if (field instanceof HTMLTextAreaElement) {
+    const { maxLength, value, selectionStart, selectionEnd } = field;
+    const room = maxLength < 0 ? text.length : maxLength - value.length + selectionEnd - selectionStart;
+    field.setRangeText(text.slice(0, Math.max(0, room)), selectionStart, selectionEnd, 'end');
+  } else {
+    const lines = document.createElement('span');
+    lines.style.whiteSpace = 'pre-wrap';
+    lines.textContent = text;
+    const range = selectedRange(field);
+    range?.deleteContents();
+    range?.insertNode(lines);
+    range?.collapse(false);
+  }
+  field.dispatchEvent(new InputEvent('input', { bubbles: true, composed: true, inputType: 'insertText', data: text }));
 }
 
 /** An editor with an EditContext keeps its text outside the DOM, and hears of typing and deleting through that. */

@@ -4,6 +4,8 @@ import { nameOf } from '../dom/name.ts';
 import { innerText } from '../dom/native.ts';
 import { roleOf } from '../dom/role.ts';
 import { isSecretField } from '../dom/secrets.ts';
+import { shadowRootOf } from '../dom/shadow.ts';
+import { containsDeep } from '../dom/tree.ts';
 import { refOf } from '../refs.ts';
 import { isShown } from './aim.ts';
 import { parseChord, spell } from './chords.ts';
@@ -15,6 +17,7 @@ import {
   fieldOf,
   formOf,
   formProperty,
+  isCanvas,
   isEditable,
   isSubmitButton,
   isTextControl,
@@ -22,6 +25,7 @@ import {
   linkOf,
 } from './controls.ts';
 import { wordsOf } from './errors.ts';
+import { focusableAt, focusedElement } from './focus.ts';
 
 const MAX_VALUE = 2000;
 const MAX_FIELDS = 200;
@@ -29,9 +33,19 @@ const SEARCH_FIELD = '[type=search], [role=searchbox], [name=q]';
 
 /** The element that a step on `element` really works on. */
 export function controlFor(action: Step['action'], element: Element, atPoint: boolean): Element {
-  if (action === 'type') return fieldOf(element) ?? element;
+  if (action === 'type') return isCanvas(element) ? element : (fieldOf(element) ?? element);
+  if (action === 'press') return keyTargetIn(element);
   if (action !== 'click' && action !== 'check' && action !== 'select') return element;
   return activatedBy(element) ?? (atPoint ? undefined : wrappedControl(element, action)) ?? element;
+}
+
+/** Keys that are aimed at a container go to what has the focus in it. */
+function keyTargetIn(element: Element): Element {
+  const focused = focusedElement();
+  if (element === document.body) return element;
+  if (focused && containsDeep(element, focused)) return focused;
+  if (focusableAt(element) === element && !shadowRootOf(element)?.delegatesFocus) return element;
+  return fieldOf(element) ?? activatedBy(element) ?? wrappedControl(element, 'press') ?? element;
 }
 
 /** The one control in a wrapper, such as a list item or a custom element. A click must find it in the middle. */
@@ -96,7 +110,7 @@ export function controlFacts(element: Element, withForm: boolean): ControlFacts 
     form: form && withForm ? formFacts(form, element) : undefined,
     dialog: dialog && (nameOf(dialog) || wordsOf(dialog.querySelector('h1, h2, h3, h4, [role=heading]') ?? dialog)),
   };
-  if (!isEditable(element)) return facts;
+  if (!isEditable(element)) return isCanvas(element) ? { ...facts, terminal: true } : facts;
   const secret = isSecretField(element);
   return {
     ...facts,

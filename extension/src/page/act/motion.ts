@@ -4,20 +4,34 @@ import { isShown } from './aim.ts';
 const MAX_ANIMATION_MS = 1000;
 /** Changes of these move, show or hide something. Those of colours and shadows do not matter. */
 const MOVING =
-  /^(opacity|visibility|display|transform|translate|scale|left|right|top|bottom|margin|grid|.*height|.*width$)/;
+  /^(opacity|visibility|display|transform|translate|scale|left|right|top|bottom|margin|grid|(min-|max-)?(height|width))/;
 const LOADING =
   '[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow]), [class*=skeleton i], [class*=spinner i]:not([class*=ui-spinner], :has(input))';
 
-export function isAnimating(): boolean {
-  return document.getAnimations().some((animation) => {
-    if (animation.playState !== 'running' || animation.timeline !== document.timeline) return false;
-    if (
-      animation instanceof CSSTransition &&
-      (!MOVING.test(animation.transitionProperty) || /^(border|outline)/.test(animation.transitionProperty))
-    )
-      return false;
-    return Number(animation.effect?.getComputedTiming().endTime) <= MAX_ANIMATION_MS;
+function shortAnimations(): Animation[] {
+  return document.getAnimations().filter(({ playState, timeline, effect }) => {
+    const isShort = Number(effect?.getComputedTiming().endTime) <= MAX_ANIMATION_MS;
+    return playState === 'running' && timeline === document.timeline && isShort;
   });
+}
+
+export function isAnimating(): boolean {
+  return shortAnimations().some((each) => !(each instanceof CSSTransition) || MOVING.test(each.transitionProperty));
+}
+
+/** A hidden tab has no frames in which an animation would end, and menus and dialogs wait for that. */
+export function finishAnimations(): void {
+  for (const animation of shortAnimations()) {
+    const target = animation.effect instanceof KeyframeEffect ? animation.effect.target : null;
+    if (animation.playbackRate !== 0) animation.finish();
+    if (animation instanceof CSSTransition) {
+      const init = { bubbles: true, propertyName: animation.transitionProperty };
+      target?.dispatchEvent(new TransitionEvent('transitionend', init));
+    } else if (animation instanceof CSSAnimation) {
+      const init = { bubbles: true, animationName: animation.animationName };
+      target?.dispatchEvent(new AnimationEvent('animationend', init));
+    }
+  }
 }
 
 /** Whether a spinner or a skeleton is in view. */

@@ -1,67 +1,52 @@
-import type { Step } from '../../../../protocol/generated/types.ts';
-import type { StepFacts } from '../../consent/step.ts';
-import { containsDeep } from '../dom/tree.ts';
 import type { PageCall } from '../messages.ts';
-import { elementOf } from '../refs.ts';
-import { type Aim, aim, covered, elementAt, requireEnabled, scrollTo } from './aim.ts';
+import { aim, scrollTo } from './aim.ts';
 import { choose, confirmToggled, needsToggling, select } from './choose.ts';
 import { chordOf, parseChord } from './chords.ts';
-import { activatedBy, formOf, formProperty, isEditable, isSubmitButton, lineage } from './controls.ts';
+import { formOf, formProperty, isSubmitButton, lineage } from './controls.ts';
 import { applyHoverStyles } from './css-hover.ts';
 import { drag } from './drag.ts';
 import { label, refusal } from './errors.ts';
-import { controlFor, factsOf } from './facts.ts';
-import { focusableAt, focusedElement, moveFocus } from './focus.ts';
+import { focusedElement } from './focus.ts';
 import { press } from './keys.ts';
 import { click, movePointer } from './pointer.ts';
 import { quote } from './quote.ts';
+import { readBack } from './read-back.ts';
 import { announceScroll, isWholePage, scroll } from './scroll.ts';
-import type { Performance, Performed, Point, Resolved } from './types.ts';
-import { beginEntry, enter, readBack } from './typing.ts';
+import { aimAt, aimForDrag, dragEnd, focusForKeys, isAsDescribed, type Task, taskOf } from './task.ts';
+import type { Performance, Performed } from './types.ts';
+import { beginEntry, enter } from './typing.ts';
 import { upload } from './upload.ts';
 import { beginStep, endStep, takeHappenings } from './watch.ts';
-
-/** A step with its elements. */
-export interface Task extends Performance {
-  element: Element;
-  control: Element;
-}
-
-/** Refuses unless the control is still what the gate was told of. */
-export function taskOf(performance: Performance): Task {
-  const { step, ref, point, facts } = performance;
-  const element = elementOf(ref);
-  const control = controlFor(step.action, element, point !== undefined);
-  const identity = ({ control, triggers, destination }: StepFacts): string =>
-    JSON.stringify([control?.ref, control?.name, control?.secret, triggers?.ref, triggers?.name, destination]);
-  if (identity(factsOf(step, control)) !== identity(facts)) {
-    throw refusal(
-      'STALE_REF',
-      `The target changed just before the step, and is now ${label(control)}.`,
-      'Read the page again.',
-    );
-  }
-  return { ...performance, element, control };
-}
 
 export async function perform(performance: Performance, call: PageCall): Promise<Performed> {
   const task = taskOf(performance);
   beginStep(task.watch, task.control);
   try {
-    requireInTime(call);
-    const note = await run(task, call);
-    return { ...takeHappenings(), note };
+    if (isLate(call)) throw refusal('TIMEOUT', 'The page was too slow.', 'Read the page, then try again.');
+    const result = task.step.action === 'type' ? await runType(task, call) : { note: await run(task) };
+    return { ...takeHappenings(), ...result };
   } finally {
     endStep();
   }
 }
 
-function requireInTime({ signal, deadline }: PageCall): void {
-  signal.throwIfAborted();
-  if (Date.now() >= deadline) throw refusal('TIMEOUT', 'The page was too slow.', 'Read the page, then try again.');
+function isLate({ signal, deadline }: PageCall): boolean {
+  return signal.aborted || Date.now() >= deadline;
 }
 
-async function run(task: Task, call: PageCall): Promise<string | undefined> {
+async function runType(task: Task, call: PageCall): Promise<Pick<Performed, 'note' | 'unsent'>> {
+  const { step, control } = task;
+  const entry = await beginEntry(control, step.text ?? '', step.clear ?? true);
+  await enter(entry);
+  const note = await readBack(entry);
+  if (!step.submit) return { note };
+  if (focusedElement() !== control || !isAsDescribed(task) || isLate(call)) return { note, unsent: true };
+  const invalid = invalidField(control);
+  await press(chordOf('Enter'));
+  return { note: invalid ?? note };
+}
+
+async function run(task: Task): Promise<string | undefined> {
   const { step, element, control } = task;
   switch (step.action) {
     case 'click':
@@ -70,17 +55,6 @@ async function run(task: Task, call: PageCall): Promise<string | undefined> {
       if (!needsToggling(control, step.checked ?? true)) return 'it was so already';
       await click(aimAt(task), control);
       return confirmToggled(control, step.checked ?? true);
-    case 'type': {
-      const entry = await beginEntry(control, step.text ?? '', step.clear ?? true);
-      await enter(entry);
-      const note = await readBack(entry);
-      if (!step.submit) return note;
-      requireInTime(call);
-      const invalid = invalidField(control);
-      if (focusedElement() !== control) moveFocus(control);
-      await press(chordOf('Enter'));
-      return invalid ?? note;
-    }
     case 'press':
       return runPress(task);
     case 'select':
@@ -107,55 +81,6 @@ async function run(task: Task, call: PageCall): Promise<string | undefined> {
     default:
       throw new Error(`A ${step.action} step does not run in the page.`);
   }
-}
-
-/** Where the pointer goes for a step. One that presses needs its control enabled, and no other in the way. */
-export function aimAt({ step, element, control, point }: Task): Aim {
-  const presses = step.action === 'click' || step.action === 'check';
-  if (presses) requireEnabled(control);
-  if (!point) return presses ? aim(pressedPart(element, control), control) : aim(element);
-  const hit = elementAt(point);
-  if (hit && (hit === element || (activatedBy(hit) === control && containsDeep(control, hit)))) return { hit, point };
-  throw covered(element, hit ?? document.documentElement);
-}
-
-/** The point at which a step in a frame must be reachable from outside, if it needs one. */
-export function reach(performance: Performance): Point | null {
-  const task = taskOf(performance);
-  const { step, control } = task;
-  const hasKeys = step.action === 'press' && (control === focusedElement() || isWholePage(control));
-  if (step.action === 'upload' || hasKeys) return null;
-  if (isWholePage(control) && !task.point) return { x: innerWidth / 2, y: innerHeight / 2 };
-  return (step.action === 'type' || control.matches('option') ? aim(control.closest('select') ?? control) : aimAt(task))
-    .point;
-}
-
-/** A label, or a part of the control, is pressed where it is. For a wrapper or a stroke of an icon, the control is. */
-function pressedPart(element: Element, control: Element): Element {
-  return activatedBy(element) === control && !(element instanceof SVGElement && element.ownerSVGElement)
-    ? element
-    : control;
-}
-
-export function aimForDrag(task: Task): Aim {
-  requireEnabled(task.control);
-  // Found wanting now, the drop target fails the step before the button is down.
-  if (task.to && !task.to.point) aim(elementOf(task.to.ref));
-  return aimAt(task);
-}
-
-export function dragEnd(from: Point, { dx = 0, dy = 0 }: Step, to?: Resolved): Point {
-  const base = to ? (to.point ?? dropPoint(elementOf(to.ref))) : from;
-  return { x: base.x + dx, y: base.y + dy };
-}
-
-function dropPoint(zone: Element): Point {
-  const middle = (): Point => {
-    const { x, y, width, height } = zone.getBoundingClientRect();
-    return { x: x + width / 2, y: y + height / 2 };
-  };
-  const hit = elementAt(middle());
-  return hit && containsDeep(zone, hit) ? middle() : aim(zone).point;
 }
 
 async function runClick(task: Task): Promise<string | undefined> {
@@ -187,25 +112,6 @@ async function runPress(task: Task): Promise<string | undefined> {
   }
   const copies = /^Key[CX]$/.test(chord.code) && (chord.ctrlKey || chord.metaKey);
   return copies ? "the page got the keys; the user's clipboard is untouched" : invalid;
-}
-
-export function focusForKeys({ control }: Task): void {
-  if (control === focusedElement()) return;
-  if (isWholePage(control)) {
-    moveFocus(undefined);
-    return;
-  }
-  requireEnabled(control);
-  aim(control);
-  if (focusableAt(control) === control || isEditable(control)) moveFocus(control);
-  const focused = focusedElement();
-  if (!focused || !containsDeep(control, focused)) {
-    throw refusal(
-      'WRONG_TARGET',
-      `${label(control)} cannot take the focus.`,
-      'Click it, then press the key without a target.',
-    );
-  }
 }
 
 /** Chrome refuses to send an invalid form, and says why only in a bubble that no outline shows. */

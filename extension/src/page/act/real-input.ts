@@ -1,19 +1,25 @@
 import { confirmToggled, needsToggling } from './choose.ts';
-import { aimAt, aimForDrag, dragEnd, focusForKeys, taskOf } from './perform.ts';
+import { chordOf } from './chords.ts';
+import { isCanvas, isPicker } from './controls.ts';
+import { focusedElement } from './focus.ts';
+import { readBack } from './read-back.ts';
 import { isWholePage } from './scroll.ts';
-import type { Performance, Performed, Point } from './types.ts';
-import { beginEntry, isPicker, readBack } from './typing.ts';
+import { aimAt, aimForDrag, dragEnd, focusForKeys, isAsDescribed, taskOf } from './task.ts';
+import type { Chord, Performance, Performed, Point } from './types.ts';
+import { beginEntry } from './typing.ts';
 import { beginStep, endStep, takeHappenings } from './watch.ts';
 
 export interface Prepared {
   point?: Point;
   /** Where a drag ends. */
   end?: Point;
+  /** What to press in place of inserting a text. */
+  keys?: Chord[];
   /** Real input has nothing to add: there is nothing to do, or it would open one of the browser's own pickers. */
   usePageEvents?: boolean;
 }
 
-let verify: (() => Promise<string | undefined>) | undefined;
+let verify: (() => Promise<Pick<Performed, 'note' | 'unsent'>>) | undefined;
 
 /** The part of a step that comes before the worker sends real input. */
 export async function prepareInput(performance: Performance): Promise<Prepared> {
@@ -27,8 +33,12 @@ export async function prepareInput(performance: Performance): Promise<Prepared> 
   beginStep(task.watch, control);
   if (step.action === 'type') {
     const entry = await beginEntry(control, step.text ?? '', step.clear ?? true);
-    verify = () => readBack(entry);
-    return {};
+    verify = async () => ({
+      note: await readBack(entry),
+      unsent: step.submit && (focusedElement() !== control || !isAsDescribed(task)),
+    });
+    if (entry.text === '') return { keys: (step.clear ?? true) && !isCanvas(control) ? [chordOf('Delete')] : [] };
+    return isCanvas(control) ? { keys: [...entry.text].map((key) => chordOf(key === '\n' ? 'Enter' : key)) } : {};
   }
   if (step.action === 'press') {
     focusForKeys(task);
@@ -38,7 +48,7 @@ export async function prepareInput(performance: Performance): Promise<Prepared> 
     const { point } = aimForDrag(task);
     return { point, end: dragEnd(point, step, task.to) };
   }
-  if (step.action === 'check') verify = () => confirmToggled(control, checked);
+  if (step.action === 'check') verify = async () => ({ note: await confirmToggled(control, checked) });
   const wheelsPage = step.action === 'scroll' && isWholePage(control);
   return { point: wheelsPage ? { x: innerWidth / 2, y: innerHeight / 2 } : aimAt(task).point };
 }
@@ -46,8 +56,8 @@ export async function prepareInput(performance: Performance): Promise<Prepared> 
 /** The part that comes after it. */
 export async function verifyInput(_params: null): Promise<Performed> {
   try {
-    const note = await verify?.();
-    return { ...takeHappenings(), note };
+    const result = await verify?.();
+    return { ...takeHappenings(), ...result };
   } finally {
     verify = undefined;
     endStep();

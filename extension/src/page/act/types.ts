@@ -41,6 +41,8 @@ export interface Described extends Resolved {
   entersFrame?: boolean;
   /** A `select` step met a list that is not a select element. */
   customList?: 'open' | 'closed';
+  /** The document has frames. */
+  framed?: boolean;
   /** The hooks in the page's own world are installed. */
   hooked: boolean;
 }
@@ -75,6 +77,8 @@ export interface Happenings {
   dialogs: Dialog[];
   /** Addresses that the page tried to open in a new tab. */
   popups: string[];
+  /** The file input whose chooser the page tried to open. */
+  chooser?: string;
   /** The document began to go elsewhere. */
   leaving: boolean;
 }
@@ -82,6 +86,8 @@ export interface Happenings {
 export interface Performed extends Happenings {
   /** For the agent. Page text in it is quoted. */
   note?: string;
+  /** Typing changed what Enter would do, so Enter was not pressed and has to be judged afresh. */
+  unsent?: boolean;
 }
 
 export interface Activity extends Happenings {

@@ -1,9 +1,10 @@
 import { command, REPORT_EVENT } from '../../page-main/action/channel.ts';
 import { observeDeep } from '../dom/shadow.ts';
 import { changesSince, type Snapshot, snapshot } from '../outline/changes.ts';
+import { refOf } from '../refs.ts';
 import { nextTask } from './events.ts';
 import { announceFocus, noteFocus } from './focus.ts';
-import { isAnimating, showsLoading } from './motion.ts';
+import { finishAnimations, isAnimating, showsLoading } from './motion.ts';
 import { catchNewTabs } from './new-tabs.ts';
 import type { Activity, Finished, Happenings, Watch } from './types.ts';
 
@@ -90,6 +91,7 @@ function arm(): void {
   signal.addEventListener('abort', observeDeep(observer, EVERYTHING));
   addEventListener(REPORT_EVENT, onReport, { signal });
   navigation.addEventListener('navigate', onNavigate, { signal });
+  addEventListener('click', onClick, { capture: true, signal });
   catchNewTabs(
     (url) => happenings.popups.push(url),
     () => watch?.mayRaise === true,
@@ -118,6 +120,14 @@ function onReport(event: Event): void {
     const accepted = watch?.answer.accept === true;
     happenings.dialogs.push({ kind: dialog, message: String(message).slice(0, MAX_MESSAGE), accepted });
   }
+}
+
+/** The system's file chooser would take the user's focus, and no agent could answer it. */
+function onClick(event: Event): void {
+  const [input] = event.composedPath();
+  if (!(input instanceof HTMLInputElement) || input.type !== 'file' || event.isTrusted) return;
+  event.preventDefault();
+  happenings.chooser = refOf(input);
 }
 
 function onNavigate(event: NavigateEvent): void {
@@ -152,6 +162,7 @@ function keepWatching(callId: string, caused: boolean): void {
   if (hooks) renewLease();
   else arm();
   command({ do: 'tick', caused });
+  if (document.hidden) finishAnimations();
   announceFocus();
 }
 

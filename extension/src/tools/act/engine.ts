@@ -2,6 +2,7 @@ import { ToolError } from '../../../../protocol/errors.ts';
 import type { Step } from '../../../../protocol/generated/types.ts';
 import type { DialogAnswer } from '../../page/act/types.ts';
 import type { Call, Permit, TabHandle } from '../../worker/handles.ts';
+import type { Located } from './locate.ts';
 import { navigate } from './navigate.ts';
 import { stepInPage } from './page-step.ts';
 import { answerOf, type Planned, plan, planAhead } from './plan.ts';
@@ -36,6 +37,7 @@ export async function act(steps: Step[], options: RunOptions, tab: TabHandle, ca
 class Batch {
   /** A `dialog` step answers for the step before it. If that opened no dialog, it answers for the one after. */
   private unused?: DialogAnswer;
+  private usedCarried = false;
   private dialogsBefore = 0;
 
   constructor(
@@ -64,38 +66,49 @@ class Batch {
       await settle(run);
       await this.takeChange(step, index);
     });
+    this.usedCarried = this.unused !== undefined;
     this.unused = undefined;
   }
 
   private async takeChange(step: Step, index: number): Promise<void> {
-    const { permit, planned } = await this.authorize(step, index);
+    const { run } = this;
+    const first = await plan(run.tab, step, this.answerFor(index, this.unused));
+    if (first.located?.customList) return this.chooseByClicks(step, index, first.located);
+    const { permit, planned } = await this.authorize(step, index, first);
     const { located } = planned;
-    if (!located) return navigate(this.run, permit, step);
-    if (!located.customList) return stepInPage(this.run, permit, step, located, planned);
-    // A list that the page draws itself is used as a person would, and each click is judged like any other.
-    const { frameId } = located.page;
-    if (located.customList === 'closed') await this.takeChange({ action: 'click', ref: located.ref }, index);
-    for (const name of step.values ?? [step.text]) {
-      this.run.rest = undefined;
-      await settle(this.run);
-      await this.takeChange({ action: 'click', role: 'option', name, frameId }, index);
+    if (!located) return navigate(run, permit, step);
+    const unsent = await stepInPage(run, permit, step, located, planned);
+    if (unsent) await this.takeChange({ action: 'press', ref: located.facts.control?.ref, key: 'Enter' }, index);
+  }
+
+  /** A list that the page draws itself is used as a person would, and each click is judged like any other. */
+  private async chooseByClicks(
+    { text, values }: Step,
+    index: number,
+    { ref, page, customList }: Located,
+  ): Promise<void> {
+    if (customList === 'closed') await this.takeChange({ action: 'click', ref }, index);
+    for (const name of values ?? [text]) {
+      if (this.run.permit) await settle(this.run);
+      await this.takeChange({ action: 'click', role: 'option', name, frameId: page.frameId }, index);
     }
   }
 
-  private async authorize(step: Step, index: number): Promise<{ permit: Permit; planned: Planned }> {
+  /** `fresh` is a plan that was made just now, and saves the gate's first question a round trip. */
+  private async authorize(step: Step, index: number, fresh: Planned): Promise<{ permit: Permit; planned: Planned }> {
     const { run } = this;
     const answer = this.answerFor(index, this.unused);
-    let planned: Planned = { facts: { action: step.action } };
+    let planned: Planned | undefined;
     const permit = await run.tab.authorize({
       index,
       describe: async () => {
-        planned = await plan(run.tab, step, answer);
+        planned = planned ? await plan(run.tab, step, answer) : fresh;
         return planned;
       },
       upcoming: () => planAhead(run.tab, this.steps, index, (later) => this.answerFor(later)),
     });
     run.beginStep(permit, answer);
-    return { permit, planned };
+    return { permit, planned: planned ?? fresh };
   }
 
   private statedAnswer(index: number, carried?: DialogAnswer): DialogAnswer | undefined {
@@ -127,7 +140,7 @@ class Batch {
 
   private async takeDialogStep(step: Step, index: number): Promise<void> {
     const { run } = this;
-    const answered = run.dialogs.length > this.dialogsBefore && !this.steps[index - 2]?.action.match(/^dialog$/);
+    const answered = run.dialogs.length > this.dialogsBefore && !this.usedCarried;
     if (index < this.steps.length - 1 && !answered) this.unused = answerOf(step);
     if (this.unused || run.dialogs.length > this.dialogsBefore) return run.stepDone('dialog');
     const none = new ToolError(
@@ -138,8 +151,8 @@ class Batch {
     );
     if (index > 0) throw none;
     // Only DevTools can reach a dialog that was open before the call.
-    const { permit } = await this.authorize(step, index);
     const { accept, text } = this.answerFor(index);
+    const { permit } = await this.authorize(step, index, await plan(run.tab, step, { accept, text }));
     const message = await permit.answerDialog(accept, text);
     if (message === undefined) throw none;
     run.dialogs.push({ kind: 'dialog', message, accepted: accept });

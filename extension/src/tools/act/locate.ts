@@ -15,7 +15,10 @@ export async function locate(tab: TabHandle, step: Step): Promise<Located> {
   let page = await (ref ? tab.pageOf(ref) : tab.page(point ? undefined : step.frameId));
   let target: Target = { ref, selector, role, name, point };
   for (;;) {
-    const described = await page.ask('describeStep', { step: { action, key, submit }, target });
+    const described = await page.ask('describeStep', {
+      step: { action, key, submit, ...(action === 'scroll' && { dx: step.dx, dy: step.dy }) },
+      target,
+    });
     if (!described.entersFrame) return { ...described, page };
     const [child] = await childFrames(tab, page, await tab.frames(), [described.ref]);
     if (!child?.page) {

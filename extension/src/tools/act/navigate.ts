@@ -66,7 +66,7 @@ async function askToLeave(run: Run, permit: Permit): Promise<void> {
   const late = new Promise<Page[]>((resolve) => setTimeout(resolve, ASK_MS, []));
   for (const page of await Promise.race([pagesThatMayObject(run).catch(() => []), late])) {
     await permit.installActionHooks(page);
-    run.pages.add(page);
+    run.addPage(page);
     const { leaving, ...happenings } = await permit.ask(page, 'askToLeave', run.watch);
     await run.absorb({ ...happenings, leaving: false });
     if (leaving) continue;

@@ -1,33 +1,27 @@
 import type { Step } from '../../../../protocol/generated/types.ts';
-import type { Chord, Performance, Performed } from '../../page/act/types.ts';
-import type { Permit } from '../../worker/handles.ts';
+import type { Performance, Performed } from '../../page/act/types.ts';
+import type { Page, Permit } from '../../worker/handles.ts';
 import { unlessFrameFails } from '../read/frames.ts';
 import { type TrustedSender, trustedInput } from '../trusted/input.ts';
 import { sendFiles } from './files.ts';
 import { type Located, throughFrames } from './locate.ts';
 import type { Planned } from './plan.ts';
 import type { Run } from './run.ts';
+import { targetCount } from './steps.ts';
 
-const DELETE: Chord = {
-  key: 'Delete',
-  code: 'Delete',
-  keyCode: 46,
-  altKey: false,
-  ctrlKey: false,
-  metaKey: false,
-  shiftKey: false,
-};
+/** A page with more frames of its own than this is not watched in all of them. */
+const MAX_OWN_FRAMES = 5;
 
-/** Takes a step that has a target in a page. */
+/** Takes a step that has a target in a page. Resolves with whether its Enter is still to be pressed. */
 export async function stepInPage(
   run: Run,
   permit: Permit,
   step: Step,
   located: Located,
   planned: Planned,
-): Promise<void> {
+): Promise<boolean> {
   const { tab } = run;
-  const { page, ref, point, facts, chord } = located;
+  const { page, ref, point, facts } = located;
   const scrollsIntoView = step.action === 'scroll' && step.dx === undefined && step.dy === undefined;
   const takesInput = step.action !== 'select' && step.action !== 'upload' && !scrollsIntoView;
   const input = takesInput ? await trustedInput(permit, step, run.options.trusted) : undefined;
@@ -38,9 +32,8 @@ export async function stepInPage(
   if (!located.hooked) await permit.installActionHooks(page);
   const to = planned.to && { ref: planned.to.ref, point: planned.to.point };
   const performance: Performance = { step, ref, point, facts, to, watch: run.watch };
-  // The gate hands out a new object for a frame each time.
-  for (const known of run.pages) if (known.documentId === page.documentId) run.pages.delete(known);
-  run.pages.add(page);
+  run.addPage(page);
+  if (located.framed && run.options.settle !== false) await lookOnOwnFrames(run, page);
   if (page.frameId !== 'top') {
     await run.lookOn(top);
     const inner = await permit.ask(page, 'reach', performance);
@@ -49,12 +42,27 @@ export async function stepInPage(
   const performed =
     (input && (await sendRealInput(run, permit, input, located, performance))) ??
     (await permit.ask(page, 'perform', performance));
-  const label =
-    step.action === 'press'
-      ? `press ${facts.key}`
-      : `${step.action}${facts.control?.role === 'generic' && step.action === 'scroll' ? '' : ` ${ref}`}`;
-  run.stepDone(chord && step.submit ? `${label} + Enter` : label, performed.note);
+  run.stepDone(labelOf(step, located, performed), performed.note);
   await run.absorb(performed);
+  return performed.unsent === true;
+}
+
+function labelOf(step: Step, { ref, facts }: Located, { unsent }: Performed): string {
+  const { action, submit } = step;
+  if (action === 'press')
+    return facts.control?.secret && facts.key?.match(/^(Shift\+)?.$/u) ? 'press' : `press ${facts.key}`;
+  if (action === 'scroll' && targetCount(step) === 0) return action;
+  return `${action} ${ref}${submit && !unsent ? ' + Enter' : ''}`;
+}
+
+/** A page's script reaches into the frames of its own origin, as an editor's toolbar does, and may open a dialog there. */
+async function lookOnOwnFrames(run: Run, page: Page): Promise<void> {
+  const { origin } = new URL(page.url);
+  const own = (await run.tab.frames()).filter(
+    ({ parentId, url }) => parentId === page.frameId && (url?.startsWith('about:') || url?.startsWith(`${origin}/`)),
+  );
+  const lookOn = async (id: string): Promise<void> => run.lookOn(await run.tab.page(id));
+  await Promise.all(own.slice(0, MAX_OWN_FRAMES).map(({ id }) => unlessFrameFails(lookOn(id))));
 }
 
 /** Resolves with nothing when the step turns out to be one for page events. */
@@ -66,7 +74,7 @@ async function sendRealInput(
   performance: Performance,
 ): Promise<Performed | undefined> {
   const { step } = performance;
-  const { point, end, usePageEvents } = await permit.ask(page, 'prepareInput', performance);
+  const { point, end, keys, usePageEvents } = await permit.ask(page, 'prepareInput', performance);
   if (usePageEvents) return undefined;
   run.usedRealInput = true;
   const verify = (): Promise<Performed> => permit.ask(page, 'verifyInput', null);
@@ -78,9 +86,10 @@ async function sendRealInput(
     else if (step.action === 'scroll') await input.wheel(at, step.dx ?? 0, step.dy ?? 0);
     else await input.click(at, step);
   } else if (step.action === 'type') {
-    if (step.text) await input.insertText(page, step.text);
-    else if (step.clear !== false) await input.press(page, DELETE);
+    if (!keys) await input.insertText(page, step.text ?? '');
+    for (const key of keys ?? []) await input.press(page, key);
     const typed = await verify();
+    if (!chord || typed.unsent) return typed;
     await run.absorb(typed);
     note = typed.note;
   }

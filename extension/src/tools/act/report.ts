@@ -1,8 +1,9 @@
 import { ToolError } from '../../../../protocol/errors.ts';
 import type { Step } from '../../../../protocol/generated/types.ts';
 import type { Dialog, Finished } from '../../page/act/types.ts';
+import type { TabHandle } from '../../worker/handles.ts';
 import { quote, untrusted } from '../output/untrusted.ts';
-import { unlessFrameFails } from '../read/frames.ts';
+import { childFrames, unlessFrameFails } from '../read/frames.ts';
 import { shortUrl } from '../read/heading.ts';
 import { outlineOf } from '../read/snapshot.ts';
 import { downloadLine, downloadsSince } from './downloads.ts';
@@ -88,7 +89,19 @@ async function pageLines(run: Run, replaced: boolean, finished: Finished[]): Pro
     return [...lines, outline ?? 'The page cannot be read.'];
   }
   const changes = finished.map((each) => each.changes).filter(Boolean);
-  return changes.length > 0 ? [...lines, untrusted(changes.join('\n'))] : lines;
+  if (changes.length === 0) return lines;
+  const text = changes.join('\n');
+  return [...lines, untrusted(text), ...(await newFrameOutline(tab, text))];
+}
+
+/** A frame that a step brings up, such as a payment form, is what the agent needs next. */
+async function newFrameOutline(tab: TabHandle, changes: string): Promise<string[]> {
+  const ref = /^\+ +\[(\w+)\] i?frame\b/m.exec(changes)?.[1];
+  if (!ref) return [];
+  const [child] = await childFrames(tab, await tab.pageOf(ref), await tab.frames(), [ref]);
+  const frameId = child?.page?.frameId;
+  const outline = frameId && (await unlessFrameFails(outlineOf(tab, { frameId, maxChars: MAX_CHANGES })));
+  return outline ? [`In the new frame ${frameId}:`, outline] : [];
 }
 
 async function eventLines(run: Run): Promise<string[]> {

@@ -5,8 +5,9 @@ import type { Call, Page, Permit, TabHandle } from '../../worker/handles.ts';
 export type RunOptions = Pick<ToolArguments['act'], 'dialog' | 'trusted' | 'settle'>;
 export type Rest = 'settled' | 'still-changing' | 'interrupted';
 
-export const DISMISS: DialogAnswer = { accept: false };
+const DISMISS: DialogAnswer = { accept: false };
 const MAX_POPUPS = 3;
+const LOOK_ON_TIMEOUT_MS = 10_000;
 
 /** When each tab was last acted on, which tells `wait_for` the downloads that it is about. */
 export const lastActedAt = new Map<string, number>();
@@ -56,7 +57,7 @@ export class Run {
 
   beginStep(permit: Permit, answer: DialogAnswer): void {
     // What a step that was not waited for set off counts with the next one.
-    if (this.rest) this.requestMark = this.tab.requests.mark();
+    if (this.rest || !this.permit) this.requestMark = this.tab.requests.mark();
     this.permit = permit;
     this.answer = answer;
     this.rest = undefined;
@@ -68,15 +69,30 @@ export class Run {
     this.call.stepDone(label);
   }
 
-  /** Watches a document that the step does not act in. */
-  async lookOn(page: Page): Promise<void> {
-    if (!this.pages.has(page)) await this.permit?.installActionHooks(page);
-    this.pages.add(page);
-    await this.permit?.ask(page, 'lookOn', this.watch);
+  enterDocument(): void {
+    this.pages.clear();
+    this.replaced = true;
+    this.leavingAt = 0;
+    // What the user approved for one document does not hold for the next.
+    this.answer = DISMISS;
   }
 
-  async absorb({ dialogs, popups, leaving }: Happenings): Promise<void> {
+  /** Returns whether the document was watched already. The gate hands out a new object for a frame each time. */
+  addPage(page: Page): boolean {
+    const known = [...this.pages].some(({ documentId }) => documentId === page.documentId);
+    if (!known) this.pages.add(page);
+    return known;
+  }
+
+  /** Watches a document that the step does not act in. */
+  async lookOn(page: Page): Promise<void> {
+    if (!this.addPage(page)) await this.permit?.installActionHooks(page);
+    await this.permit?.ask(page, 'lookOn', this.watch, { timeoutMs: LOOK_ON_TIMEOUT_MS });
+  }
+
+  async absorb({ dialogs, popups, leaving, chooser }: Happenings): Promise<void> {
     this.dialogs.push(...dialogs);
+    if (chooser) this.remarks.add(`The page asked for a file. Give it with an upload step on ${chooser}.`);
     if (leaving) this.leavingAt = Date.now();
     for (const url of popups) {
       if (!/^https?:/.test(url)) {

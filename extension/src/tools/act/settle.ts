@@ -2,7 +2,7 @@ import { ToolError } from '../../../../protocol/errors.ts';
 import type { Activity } from '../../page/act/types.ts';
 import type { Page } from '../../worker/handles.ts';
 import { unlessFrameFails } from '../read/frames.ts';
-import { DISMISS, type Rest, type Run } from './run.ts';
+import type { Rest, Run } from './run.ts';
 
 /** The DOM counts as still after this long. It also covers the time that a request takes to be reported. */
 const QUIET_MS = 12;
@@ -34,6 +34,7 @@ export async function probeAll(run: Run, caused: boolean): Promise<Activity[] | 
     if (!page.gone.aborted) continue;
     run.pages.delete(page);
     run.replaced = true;
+    run.leavingAt = 0;
   }
   return answers.length < run.pages.size ? undefined : answers;
 }
@@ -62,11 +63,16 @@ class Settling {
   private async look(): Promise<Rest | undefined> {
     const { run } = this;
     const activities = await probeAll(run, this.wasRequesting);
-    const { pending, error, ended } = await run.navigation.state();
-    if (pending) return undefined;
+    const { pending, error, documentId } = await run.navigation.state();
+    if (pending) {
+      run.leavingAt = 0;
+      return undefined;
+    }
     if (error && error !== 'net::ERR_ABORTED') return 'interrupted';
-    if (ended === 0 && Date.now() - run.leavingAt < LIMITS.leaving && !run.replaced) return undefined;
-    if (![...run.pages].some(({ frameId }) => frameId === 'top')) return this.enterNewDocument();
+    const top = [...run.pages].find(({ frameId }) => frameId === 'top');
+    // The old document may go on answering for a moment after the new one has come.
+    if (!top || (documentId && top.documentId !== documentId)) return this.enterNewDocument(documentId);
+    if (Date.now() - run.leavingAt < LIMITS.leaving) return undefined;
     if (!activities) {
       if (Date.now() - this.busyAt < PROBE_TIMEOUT_MS) return undefined;
       run.remarks.add('The page has stopped answering.');
@@ -75,18 +81,20 @@ class Settling {
     return this.judge(activities);
   }
 
-  private async enterNewDocument(): Promise<Rest | undefined> {
+  private async enterNewDocument(documentId?: string): Promise<Rest | undefined> {
     const { run } = this;
-    run.replaced = true;
-    // What the user approved for one document does not hold for the next.
-    run.answer = DISMISS;
     try {
-      await run.lookOn(await run.tab.page());
+      const page = await run.tab.page();
+      if (documentId && page.documentId !== documentId) return undefined;
+      if (page.documentId !== run.origin?.documentId) run.enterDocument();
+      await run.lookOn(page);
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;
+      run.enterDocument();
       if (error.code === 'RESTRICTED_PAGE') return 'settled';
       if (error.code === 'NAVIGATION_FAILED') return 'interrupted';
       if (error.code !== 'NAVIGATED') throw error;
+      return undefined;
     }
     this.since = this.busyAt = Date.now();
     this.wasRequesting = true;
