@@ -19,7 +19,9 @@ describe('settling', () => {
   test('a panel that slides in and waits for its transition is usable in a hidden tab', async () => {
     const html = `<button id=o onclick="panel.style.translate = 0">Open</button>
       <div id=panel style="position:fixed;right:0;translate:200%;transition:translate .3s" ontransitionend="go.disabled = false"><button id=go disabled>Go</button></div>`;
-    const tab = await open(html + logging('click'), { active: false });
+    const tab = await open(html + logging('click'));
+    await tab.evaluate(() => new Promise(requestAnimationFrame));
+    await rig.open('about:blank');
     assert.match(await act(tab, { action: 'click', selector: '#o' }, { action: 'click', selector: '#go' }), /settled/);
     assert.deepEqual(await logOf(tab), ['click@o', 'click@go']);
   });
@@ -149,11 +151,25 @@ test('Enter is judged afresh when typing changed the button that it triggers', a
 });
 
 describe('dialogs', () => {
-  test('one that a new page opens as it loads does not hang the call, and the page can be left', async () => {
-    const tab = await open('Start');
-    const url = rig.site.page('<script>alert("Welcome")</script>Loaded');
-    assert.match((await tab.call('navigate', { url })).text, /^DIALOG_OPEN|alert "Welcome"/);
-    assert.match(await tab.ok('navigate', { url: tab.url }), /Start/);
+  test('one that the next page opens as it loads is answered too', async () => {
+    const url = rig.site.page(
+      '<script>alert("Saved"); onload = () => document.body.append("Said " + confirm("More?"))</script><p>Next</p>',
+    );
+    const tab = await open(`<a href="${url}">Go</a>`);
+    assert.match(await tab.ok('click', { selector: 'a' }), /alert "Saved"[\s\S]*Said false/);
+    assert.match(
+      await tab.ok('navigate', { history: 'reload', dialog: 'accept' }),
+      /"More\?".*accepted[\s\S]*Said true/,
+    );
+    assert.equal(await tab.evaluate(() => sessionStorage.length), 0);
+  });
+
+  test('close_tab asks a page with unsaved changes first', async () => {
+    const tab = await open("<input><script>onbeforeunload = () => 'x'</script>");
+    await tab.withSession((session) => session.send('Runtime.evaluate', { expression: '0', userGesture: true }));
+    assert.match(await refused(tab, 'close_tab', {}, 'NOT_APPLIED'), /beforeunload/);
+    await tab.ok('close_tab', { dialog: 'accept' });
+    await assert.rejects(tab.info());
   });
 
   const PAGE = `<button id=c onclick="log.push(confirm('Really?'))">C</button><button id=p onclick="log.push(prompt('Name?', 'x'))">P</button>
@@ -181,7 +197,11 @@ describe('dialogs', () => {
   });
 
   test("the page's own functions are back when the call ends", async () => {
-    const tab = await open(`${PAGE}<script>own = [confirm, alert, open, setTimeout]</script>`);
+    const tab = await open(PAGE);
+    await tab.ok('get_dom_snapshot');
+    await tab.evaluate(() => {
+      own = [confirm, alert, window.open, setTimeout];
+    });
     await tab.ok('click', { selector: '#c' });
     assert.ok(
       await tab.evaluate(() => [confirm, alert, window.open, setTimeout].every((each, at) => each === own[at])),

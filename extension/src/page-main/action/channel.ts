@@ -18,8 +18,14 @@ export type Command =
   /** Keeps the page's beforeunload handlers from opening Chrome's dialog. */
   | { do: 'leave' };
 
+export interface DialogReport {
+  dialog: string;
+  message: string;
+  accepted: boolean;
+}
+
 /** The page can forge these, so they are checked like any page content. */
-export type Report = { dialog: string; message: string } | { popup: string } | { timers: number[] };
+export type Report = DialogReport | { popup: string } | { timers: number[] };
 
 export function report(detail: Report): void {
   dispatchEvent(new CustomEvent(REPORT_EVENT, { detail }));

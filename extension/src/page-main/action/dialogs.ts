@@ -1,9 +1,9 @@
-import { type DialogAnswer, report } from './channel.ts';
+import { type DialogAnswer, type DialogReport, report } from './channel.ts';
 import { onRestore, patch } from './patches.ts';
 
-export function hookDialogs(answer: () => DialogAnswer): void {
+export function hookDialogs(answer: () => DialogAnswer, tell: (dialog: DialogReport) => void): void {
   const show = (dialog: string, message: unknown = ''): boolean => {
-    report({ dialog, message: `${message}` });
+    tell({ dialog, message: `${message}`, accepted: answer().accept });
     return answer().accept;
   };
   patch(window, 'alert', () => (message) => void show('alert', message));

@@ -1,5 +1,6 @@
-import { COMMAND_EVENT, type Command, command, type DialogAnswer } from './channel.ts';
+import { COMMAND_EVENT, type Command, command, type DialogAnswer, type DialogReport, report } from './channel.ts';
 import { hookDialogs, hookPopups, muteBeforeUnload } from './dialogs.ts';
+import { takeHandover } from './handover.ts';
 import { restoreAll } from './patches.ts';
 import { hookPointerCapture } from './pointer-capture.ts';
 import { beginChain, hookTimers, tick } from './timers.ts';
@@ -8,14 +9,18 @@ import { beginChain, hookTimers, tick } from './timers.ts';
 let answer: DialogAnswer = { accept: false };
 let mayRaise = false;
 let armed = false;
+/** Answered while the document loaded, before anyone listened. */
+const earlyDialogs: DialogReport[] = [];
 
 function obey(order: Command): void {
   if (order.do === 'arm') {
     ({ answer, mayRaise } = order);
     beginChain();
+    for (const dialog of earlyDialogs.splice(0)) report(dialog);
     if (armed) return;
+    restoreAll();
     armed = true;
-    hookDialogs(() => answer);
+    hookDialogs(() => answer, report);
     hookPopups(() => mayRaise);
     hookPointerCapture();
     hookTimers();
@@ -29,7 +34,17 @@ function obey(order: Command): void {
   }
 }
 
+function answerWhileLoading(handed: DialogAnswer): void {
+  hookDialogs(
+    () => handed,
+    (dialog) => earlyDialogs.push(dialog),
+  );
+  addEventListener('pageshow', () => armed || restoreAll(), { once: true });
+}
+
 if (!command({ do: 'ping' })) {
+  const handed = takeHandover();
+  if (handed && document.readyState !== 'complete') answerWhileLoading(handed);
   addEventListener(COMMAND_EVENT, (event) => {
     event.preventDefault();
     obey(Reflect.get(event, 'detail'));

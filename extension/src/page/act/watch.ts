@@ -1,4 +1,5 @@
 import { command, REPORT_EVENT } from '../../page-main/action/channel.ts';
+import { handOver, takeHandover } from '../../page-main/action/handover.ts';
 import { observeDeep } from '../dom/shadow.ts';
 import { changesSince, type Snapshot, snapshot } from '../outline/changes.ts';
 import { refOf } from '../refs.ts';
@@ -83,20 +84,21 @@ export function endStep(): void {
 
 function arm(): void {
   if (!watch) return;
+  if (!hooks) {
+    hooks = new AbortController();
+    const { signal } = hooks;
+    signal.addEventListener('abort', observeDeep(observer, EVERYTHING));
+    addEventListener(REPORT_EVENT, onReport, { signal });
+    addEventListener('click', onClick, { capture: true, signal });
+    navigation.addEventListener('navigate', onNavigate, { signal });
+    catchNewTabs(
+      (url) => happenings.popups.push(url),
+      () => watch?.mayRaise === true,
+      signal,
+    );
+  }
   command({ do: 'arm', answer: watch.answer, mayRaise: watch.mayRaise === true });
   renewLease();
-  if (hooks) return;
-  hooks = new AbortController();
-  const { signal } = hooks;
-  signal.addEventListener('abort', observeDeep(observer, EVERYTHING));
-  addEventListener(REPORT_EVENT, onReport, { signal });
-  navigation.addEventListener('navigate', onNavigate, { signal });
-  addEventListener('click', onClick, { capture: true, signal });
-  catchNewTabs(
-    (url) => happenings.popups.push(url),
-    () => watch?.mayRaise === true,
-    signal,
-  );
 }
 
 function renewLease(): void {
@@ -113,12 +115,15 @@ function release(): void {
 }
 
 function onReport(event: Event): void {
-  const { dialog, message, popup, timers: waiting } = Object(Reflect.get(event, 'detail'));
+  const { dialog, message, accepted, popup, timers: waiting } = Object(Reflect.get(event, 'detail'));
   if (Array.isArray(waiting)) timers = waiting.filter(Number.isFinite);
   if (typeof popup === 'string' && happenings.popups.length < MAX_REPORTS) happenings.popups.push(popup);
   if (/^(alert|confirm|prompt|print)$/.test(dialog) && happenings.dialogs.length < MAX_REPORTS) {
-    const accepted = watch?.answer.accept === true;
-    happenings.dialogs.push({ kind: dialog, message: String(message).slice(0, MAX_MESSAGE), accepted });
+    happenings.dialogs.push({
+      kind: dialog,
+      message: String(message).slice(0, MAX_MESSAGE),
+      accepted: accepted === true,
+    });
   }
 }
 
@@ -132,9 +137,13 @@ function onClick(event: Event): void {
 
 function onNavigate(event: NavigateEvent): void {
   if (event.destination.sameDocument || event.downloadRequest !== null) return;
-  // A router may still take the navigation over, and the page is then not left.
-  if (!mayLeave(event.cancelable)) event.preventDefault();
-  else happenings.leaving = true;
+  if (!mayLeave(event.cancelable)) {
+    event.preventDefault();
+    return;
+  }
+  happenings.leaving = true;
+  // What the user approved for one document does not hold for the next.
+  if (URL.parse(event.destination.url)?.origin === origin) handOver({ accept: false });
 }
 
 export function mayObject(): boolean {
@@ -196,6 +205,8 @@ function condition(): Pick<Finished, 'loading' | 'status'> {
 export function finish({ callId, maxChars }: { callId: string; maxChars: number }): Finished {
   if (callId !== watch?.callId) return { ...nothing(), changes: '', ...condition() };
   release();
+  // The document stayed after all, as it does for a download.
+  takeHandover();
   const changes = before && maxChars > 0 ? changesSince(before, maxChars) : '';
   before?.stop();
   before = undefined;

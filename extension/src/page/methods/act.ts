@@ -1,4 +1,5 @@
 import { command } from '../../page-main/action/channel.ts';
+import { handOver } from '../../page-main/action/handover.ts';
 import { aimThrough } from '../act/aim.ts';
 import { sight } from '../act/conditions.ts';
 import { describeStep } from '../act/describe.ts';
@@ -32,9 +33,10 @@ export const actWrites = {
   /** For a document that a step may affect without acting in it. */
   lookOn: (watch: Watch): void => beginStep(watch),
   aimThrough: ({ ref, point }: { ref: string; point: Point }): Point => aimThrough(elementOf(ref), point),
-  askToLeave(watch: Watch): Happenings {
+  askToLeave({ watch, handsOver }: { watch: Watch; handsOver: boolean }): Happenings {
     beginStep(watch);
     const leaving = mayLeave(true);
+    if (leaving && handsOver) handOver(watch.answer);
     return { ...takeHappenings(), leaving };
   },
 };

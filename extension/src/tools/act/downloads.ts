@@ -5,6 +5,8 @@ type Download = Awaited<ReturnType<TabHandle['downloads']['since']>>[number];
 
 /** A small file is worth waiting for, to save the agent a call. */
 const FINISH_WAIT_MS = 1000;
+const BEGIN_WAIT_MS = 3000;
+const NOT_BEGUN = 'The page asked for a download, which has not begun. Use wait_for with state "download".';
 
 export function isRunning({ state }: Download): boolean {
   return state === 'in_progress';
@@ -18,11 +20,15 @@ export function downloadLine(download: Download): string {
   return `Downloading${path && ` to ${quote(path, 1000)}`}. wait_for with state "download" says when it is done.`;
 }
 
-export async function downloadsSince(tab: TabHandle, mark: number): Promise<Download[]> {
-  const end = Date.now() + FINISH_WAIT_MS;
+export async function downloadLines(tab: TabHandle, mark: number): Promise<string[]> {
+  const start = Date.now();
   for (;;) {
     const downloads = await tab.downloads.since(mark);
-    if (Date.now() >= end || !downloads.some((each) => isRunning(each) && !each.needsUser)) return downloads;
+    const [waited, expected] = [Date.now() - start, tab.downloads.expected(mark)];
+    const finishing = downloads.some((each) => isRunning(each) && !each.needsUser);
+    if (!(finishing && waited < FINISH_WAIT_MS) && !(expected && waited < BEGIN_WAIT_MS)) {
+      return [...downloads.map(downloadLine), ...(expected ? [NOT_BEGUN] : [])];
+    }
     await tab.downloads.changed(50);
   }
 }

@@ -1,6 +1,7 @@
 import type { Step, ToolArguments } from '../../../../protocol/generated/types.ts';
 import type { Call, TabHandle, Tools } from '../../worker/handles.ts';
 import { act } from './engine.ts';
+import { closeTab } from './leave.ts';
 import { waitFor } from './wait.ts';
 
 type OneStep = Omit<Step, 'action'> & Omit<ToolArguments['act'], 'steps'>;
@@ -17,6 +18,7 @@ export const actTools: Tools = {
     type: oneStep('type'),
     press_key: oneStep('press'),
     navigate: oneStep('navigate'),
+    close_tab: closeTab,
     wait_for: (args, tab, call) => waitFor(tab, call, args),
   },
 };

@@ -1,18 +1,16 @@
 import { ToolError } from '../../../../protocol/errors.ts';
 import type { Step } from '../../../../protocol/generated/types.ts';
-import type { Page, Permit } from '../../worker/handles.ts';
+import type { Permit } from '../../worker/handles.ts';
+import { askToLeave } from './leave.ts';
 import type { Run } from './run.ts';
 import { probeAll } from './settle.ts';
 
 const ARRIVAL_MS = 18_000;
 /** A move in history that has not begun by now has no entry to go to. The same time goes with `settle: false`. */
 const START_MS = 900;
-/** A page that is stuck must not keep the agent from leaving it. */
-const ASK_MS = 500;
-const MAX_FRAMES = 20;
 
 export async function navigate(run: Run, permit: Permit, { url, history }: Step): Promise<void> {
-  await askToLeave(run, permit);
+  await askToLeave(run, permit, (from) => url === undefined || URL.parse(url)?.origin === URL.parse(from.url)?.origin);
   const before = (await run.navigation.state()).ended;
   const start = Date.now();
   if (url !== undefined) await permit.goTo(url);
@@ -59,31 +57,4 @@ async function requireDownload({ tab, startedAt }: Run, error: string): Promise<
   if (tab.downloads.expected(startedAt) || (await tab.downloads.since(startedAt)).length > 0) return;
   const cause = 'The tab stayed where it was: the address gave no page, or the load was stopped.';
   throw new ToolError('NAVIGATION_FAILED', cause, 'Check the address.', 'not_started');
-}
-
-/** Gives the page and its frames their say, as a beforeunload dialog would. */
-async function askToLeave(run: Run, permit: Permit): Promise<void> {
-  const late = new Promise<Page[]>((resolve) => setTimeout(resolve, ASK_MS, []));
-  for (const page of await Promise.race([pagesThatMayObject(run).catch(() => []), late])) {
-    await permit.installActionHooks(page);
-    run.addPage(page);
-    const { leaving, ...happenings } = await permit.ask(page, 'askToLeave', run.watch);
-    await run.absorb({ ...happenings, leaving: false });
-    if (leaving) continue;
-    const cause = 'The page asked to confirm leaving (beforeunload), since changes may be unsaved. That was dismissed.';
-    throw new ToolError('NOT_APPLIED', cause, 'To leave anyway, repeat with dialog: "accept".', 'not_started');
-  }
-}
-
-async function pagesThatMayObject(run: Run): Promise<Page[]> {
-  const { tab } = run;
-  const frames = (await tab.frames()).filter(({ url }) => url).slice(0, MAX_FRAMES);
-  const answers = await Promise.allSettled(
-    frames.map(async ({ id }) => {
-      const page = await tab.page(id);
-      if (id === 'top') run.origin ??= page;
-      return (await page.ask('readiness', null)).mayObject ? [page] : [];
-    }),
-  );
-  return answers.flatMap((answer) => (answer.status === 'fulfilled' ? answer.value : []));
 }

@@ -6,7 +6,7 @@ import { quote, untrusted } from '../output/untrusted.ts';
 import { childFrames, unlessFrameFails } from '../read/frames.ts';
 import { shortUrl } from '../read/heading.ts';
 import { outlineOf } from '../read/snapshot.ts';
-import { downloadLine, downloadsSince } from './downloads.ts';
+import { downloadLines } from './downloads.ts';
 import type { Rest, Run } from './run.ts';
 import { settle } from './settle.ts';
 
@@ -60,18 +60,14 @@ export async function withProgress(run: Run, error: ToolError, place: string): P
 async function effects(run: Run, wanted: boolean = true): Promise<{ lines: string[]; loading: boolean }> {
   const replaced = run.replaced || [...run.pages].some(({ gone }) => gone.aborted);
   const params = { callId: run.id, maxChars: replaced || !wanted ? 0 : Math.floor(MAX_CHANGES / run.pages.size) };
-  const asked = [...run.pages].map((page) =>
+  const asked = [...(run.silent ? [] : run.pages)].map((page) =>
     unlessFrameFails(page.ask('finish', params, { timeoutMs: FINISH_TIMEOUT_MS })),
   );
   const finished = (await Promise.all(asked)).filter((each) => each !== undefined);
   if (!wanted) return { lines: [], loading: false };
   for (const each of finished) await run.absorb(each);
-  const downloads = await downloadsSince(run.tab, run.startedAt);
-  const lines = [
-    ...(await eventLines(run)),
-    ...downloads.map(downloadLine),
-    ...(await pageLines(run, replaced, finished)),
-  ];
+  const downloads = await downloadLines(run.tab, run.startedAt);
+  const lines = [...(await eventLines(run)), ...downloads, ...(await pageLines(run, replaced, finished))];
   return { lines, loading: finished.some(({ loading }) => loading) };
 }
 
@@ -84,6 +80,7 @@ async function pageLines(run: Run, replaced: boolean, finished: Finished[]): Pro
   const arrived = replaced && (!origin || origin.gone.aborted);
   if (arrived) lines.push(`Navigated${status ? `: HTTP ${status}` : ''}.`);
   else if (origin && url !== origin.url) lines.push(`The address is now ${shortUrl(url)}`);
+  if (run.silent) return lines;
   if (replaced) {
     const outline = await unlessFrameFails(outlineOf(tab, { maxChars: MAX_OUTLINE }));
     return [...lines, outline ?? 'The page cannot be read.'];

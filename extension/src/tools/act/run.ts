@@ -7,7 +7,6 @@ export type Rest = 'settled' | 'still-changing' | 'interrupted';
 
 const DISMISS: DialogAnswer = { accept: false };
 const MAX_POPUPS = 3;
-const LOOK_ON_TIMEOUT_MS = 10_000;
 
 /** When each tab was last acted on, which tells `wait_for` the downloads that it is about. */
 export const lastActedAt = new Map<string, number>();
@@ -16,7 +15,8 @@ export const lastActedAt = new Map<string, number>();
 export class Run {
   readonly id = crypto.randomUUID();
   readonly navigation: ReturnType<TabHandle['watchNavigation']>;
-  readonly startedAt: number;
+  /** Downloads from before the first step are not the call's, such as the user's own during an approval. */
+  startedAt: number;
   /** The documents that are watched for this call. */
   readonly pages = new Set<Page>();
   readonly done: { label: string; note?: string }[] = [];
@@ -26,6 +26,8 @@ export class Run {
   origin?: Page;
   /** A watched document was replaced, so a difference would say little. */
   replaced = false;
+  /** The page stopped answering, and is asked nothing more. */
+  silent = false;
   /** Of the last step. */
   permit?: Permit;
   answer = DISMISS;
@@ -47,7 +49,6 @@ export class Run {
     this.navigation = tab.watchNavigation();
     this.startedAt = tab.downloads.mark();
     this.requestMark = tab.requests.mark();
-    lastActedAt.set(tab.id, this.startedAt);
   }
 
   get watch(): Watch {
@@ -58,6 +59,10 @@ export class Run {
   beginStep(permit: Permit, answer: DialogAnswer): void {
     // What a step that was not waited for set off counts with the next one.
     if (this.rest || !this.permit) this.requestMark = this.tab.requests.mark();
+    if (!this.permit) {
+      this.startedAt = this.tab.downloads.mark();
+      lastActedAt.set(this.tab.id, this.startedAt);
+    }
     this.permit = permit;
     this.answer = answer;
     this.rest = undefined;
@@ -87,7 +92,7 @@ export class Run {
   /** Watches a document that the step does not act in. */
   async lookOn(page: Page): Promise<void> {
     if (!this.addPage(page)) await this.permit?.installActionHooks(page);
-    await this.permit?.ask(page, 'lookOn', this.watch, { timeoutMs: LOOK_ON_TIMEOUT_MS });
+    await this.permit?.ask(page, 'lookOn', this.watch);
   }
 
   async absorb({ dialogs, popups, leaving, chooser }: Happenings): Promise<void> {

@@ -15,7 +15,7 @@ const SHORT_TIMER_MS = 520;
 const CHURN_MS = 500;
 /** More rounds of requests than this, one set off by the other, are a poll. */
 const MAX_ROUNDS = 5;
-const PROBE_TIMEOUT_MS = 3000;
+const PROBE_TIMEOUT_MS = 5000;
 const ASSETS = new Set(['image', 'font', 'object', 'other']);
 
 /** Waits for what the last step set off: navigation, requests, short timers, animations and changes to the DOM. */
@@ -75,8 +75,7 @@ class Settling {
     if (Date.now() - run.leavingAt < LIMITS.leaving) return undefined;
     if (!activities) {
       if (Date.now() - this.busyAt < PROBE_TIMEOUT_MS) return undefined;
-      run.remarks.add('The page has stopped answering.');
-      return 'interrupted';
+      return this.giveUp();
     }
     return this.judge(activities);
   }
@@ -84,7 +83,12 @@ class Settling {
   private async enterNewDocument(documentId?: string): Promise<Rest | undefined> {
     const { run } = this;
     try {
-      const page = await run.tab.page();
+      const late = new Promise<undefined>((resolve) => setTimeout(resolve, PROBE_TIMEOUT_MS));
+      const page = await Promise.race([run.tab.page(), late]);
+      if (!page) {
+        run.enterDocument();
+        return this.giveUp();
+      }
       if (documentId && page.documentId !== documentId) return undefined;
       if (page.documentId !== run.origin?.documentId) run.enterDocument();
       await run.lookOn(page);
@@ -100,6 +104,12 @@ class Settling {
     this.wasRequesting = true;
     this.rounds = 0;
     return this.look();
+  }
+
+  private giveUp(): Rest {
+    this.run.silent = true;
+    this.run.remarks.add('The page does not answer. It is busy, or shows a dialog that the user must answer.');
+    return 'interrupted';
   }
 
   private async judge(activities: Activity[]): Promise<Rest | undefined> {
@@ -118,7 +128,7 @@ class Settling {
     }
     if (activities.some(({ readyState }) => readyState === 'loading')) return undefined;
     const loads = run.replaced && activities.some(({ readyState }) => readyState !== 'complete');
-    if (age < LIMITS.asset && (loads || run.tab.downloads.expected(run.startedAt))) return undefined;
+    if (age < LIMITS.asset && loads) return undefined;
     const reacted = run.replaced || run.dialogs.length > 0 || activities.some(({ changed }) => changed);
     const timer = Math.min(...activities.map(({ nextTimerMs }) => nextTimerMs ?? Number.POSITIVE_INFINITY));
     const limit = reacted ? LIMITS.timer + this.requestTime(requests.quietMs) : LIMITS.lateTimer;
