@@ -18,7 +18,8 @@ async function denyCard() {
 describe('settling', () => {
   test('a panel that slides in and waits for its transition is usable in a hidden tab', async () => {
     const html = `<button id=o onclick="panel.style.translate = 0">Open</button>
-      <div id=panel style="position:fixed;right:0;translate:200%;transition:translate .3s" ontransitionend="go.disabled = false"><button id=go disabled>Go</button></div>`;
+      <div id=panel style="position:fixed;right:0;translate:200%;transition:translate .3s"><button id=go disabled>Go</button></div>
+      <script>panel.addEventListener('transitionend', () => { go.disabled = false })</script>`;
     const tab = await open(html + logging('click'));
     await tab.evaluate(() => new Promise(requestAnimationFrame));
     await rig.open('about:blank');

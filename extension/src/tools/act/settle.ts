@@ -14,7 +14,7 @@ const SHORT_TIMER_MS = 520;
 /** A page that only keeps changing is given up this long after its last request or timer. */
 const CHURN_MS = 500;
 /** More rounds of requests than this, one set off by the other, are a poll. */
-const MAX_ROUNDS = 5;
+const MAX_ROUNDS = 6;
 const PROBE_TIMEOUT_MS = 5000;
 const ASSETS = new Set(['image', 'font', 'object', 'other']);
 
@@ -45,7 +45,8 @@ class Settling {
   private busyAt = this.since;
   private wasRequesting = true;
   private rounds = 0;
-  private started = 0;
+  /** When the current round of requests was first seen. */
+  private roundAt = 0;
 
   constructor(private readonly run: Run) {}
 
@@ -118,10 +119,12 @@ class Settling {
     const age = now - this.since;
     const requests = run.tab.requests.since(run.requestMark);
     const data = requests.running.filter(({ type }) => !ASSETS.has(type));
-    if (requests.started > this.started && !this.wasRequesting) this.rounds++;
+    if (data.length > 0 && data.every(({ ageMs }) => now - ageMs > this.roundAt)) {
+      this.rounds++;
+      this.roundAt = now;
+    }
     // Chrome reports a response a moment before the page gets to it.
     this.wasRequesting = data.length > 0 || requests.quietMs < QUIET_MS;
-    this.started = requests.started;
     if (this.wasRequesting) {
       this.busyAt = now;
       return age > LIMITS.request || this.rounds > MAX_ROUNDS ? 'still-changing' : undefined;

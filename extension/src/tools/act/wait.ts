@@ -36,7 +36,7 @@ export async function waitFor(
       async (error: unknown): Promise<Finding[]> => {
         if (!(error instanceof ToolError) || !['TAB_PAUSED', 'NAVIGATED'].includes(error.code)) throw error;
         await tab.whenOpen(Math.max(0, end - Date.now()));
-        return [[false, 'The page is still changing.']];
+        return [[false, error.message]];
       },
     );
     const unmet = findings.filter(([holds]) => !holds).map(([, words]) => words);
