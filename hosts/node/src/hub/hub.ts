@@ -96,7 +96,7 @@ export class Hub {
       if (fault) log(`A connection broke the protocol: ${fault}`);
     });
     serveBrowser(peer, { home, endpoint: endpointAt(this.port), instances, agents, audit, notices, stop });
-    peer.handle(hubMethods.status, () => this.status());
+    peer.handle(hubMethods.status, async () => ({ proof: (await new Tokens(home).get()).id, status: this.status() }));
     peer.handle(hubMethods.call, (call) => this.callDirectly(call, socket));
     peer.handle(hubMethods.stop, () => {
       stop();

@@ -8,6 +8,7 @@ import { ABSENCE_MS, RETURN_MS } from './limits.ts';
 import type { Notices } from './notices.ts';
 
 const MAX_LABEL_LENGTH = 64;
+const labelOrder = new Intl.Collator('en', { numeric: true });
 
 /** A browser that dropped out without being stopped. It was closed, or is about to reconnect. */
 class Absence {
@@ -49,7 +50,7 @@ export class Instances {
 
   /** In an order that does not depend on who connected first. */
   all(): Instance[] {
-    return [...this.connected.values()].sort((a, b) => a.label.localeCompare(b.label, 'en', { numeric: true }));
+    return [...this.connected.values()].sort((a, b) => labelOrder.compare(a.label, b.label));
   }
 
   /** Waits a moment for a browser that is reconnecting. */

@@ -1,14 +1,16 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallResult } from '../../../../protocol/generated/types.ts';
+import { WireError } from '../../../../protocol/wire/errors.ts';
 import type { Peer } from '../../../../protocol/wire/peer.ts';
 import { streamPeer } from '../../../../protocol/wire/stream.ts';
 import { configuredPort, ensureHome, stateHome } from './home.ts';
 import { type DirectCall, type HubStatus, hubMethods } from './hub-messages.ts';
 import { POLL_MS, tryLock } from './lock.ts';
 import { Problem } from './problem.ts';
-import { dial } from './socket.ts';
+import { dial, socketPath } from './socket.ts';
 import { spawnHub, startLockPath } from './spawn-hub.ts';
+import { Tokens } from './tokens.ts';
 import { isNewer, VERSION } from './version.ts';
 
 const ANSWER_TIMEOUT_MS = 10_000;
@@ -88,11 +90,17 @@ async function greet(home: string): Promise<{ peer: Peer; status: HubStatus } | 
   const socket = await dial(home);
   if (!socket) return undefined;
   const peer = streamPeer(socket, socket, 'extension');
+  const greeting = await peer.request(hubMethods.status, {}, ANSWER_TIMEOUT_MS).catch((error: unknown) => error);
+  if (!peer.isOpen) return undefined;
   try {
-    return { peer, status: await peer.request(hubMethods.status, {}, ANSWER_TIMEOUT_MS) };
-  } catch {
-    if (!peer.isOpen) return undefined;
+    if (greeting instanceof WireError) throw greeting;
+    if (!hubMethods.status.isResult(greeting)) {
+      throw new Problem('The hub is running and does not answer.', 'End the process named tabduct-hub, and try again.');
+    }
+    if (greeting.proof === (await new Tokens(home).get()).id) return { peer, status: greeting.status };
+    throw new Problem(`${socketPath(home)} is held by a program that is not your hub.`, 'End that program.');
+  } catch (error) {
     peer.close();
-    throw new Problem('The hub is running and does not answer.', 'End the process named tabduct-hub, and try again.');
+    throw error;
   }
 }

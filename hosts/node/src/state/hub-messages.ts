@@ -28,6 +28,12 @@ export interface HubStatus {
   notices: string[];
 }
 
+export interface Greeting {
+  status: HubStatus;
+  /** The default agent's id, which shows that the hub can read the state folder. Anyone can create a Windows pipe. */
+  proof: string;
+}
+
 /** The command that starts a hub. */
 export interface HubBuild {
   node: string;
@@ -46,21 +52,21 @@ const isOptionalText = (value: unknown): boolean => value === undefined || typeo
 const isCall = (value: unknown): value is DirectCall =>
   isRecord(value) && typeof value.tool === 'string' && [value.token, value.conversation].every(isOptionalText);
 const isResult = (value: unknown): value is CallResult => isRecord(value) && Array.isArray(value.content);
-const isStatus = (value: unknown): value is HubStatus =>
-  isRecord(value) && typeof value.pid === 'number' && typeof value.endpoint === 'string';
+const isGreeting = (value: unknown): value is Greeting =>
+  isRecord(value) && isRecord(value.status) && typeof value.proof === 'string';
 const isBuild = (value: unknown): value is HubBuild =>
   isRecord(value) && typeof value.node === 'string' && typeof value.script === 'string';
 const isBoolean = (value: unknown): value is boolean => typeof value === 'boolean';
 
 /** Requests that only travel on the hub's socket. They are no part of the wire protocol. */
 export const hubMethods: {
-  status: RequestMethod<object, HubStatus>;
+  status: RequestMethod<object, Greeting>;
   call: RequestMethod<DirectCall, CallResult>;
   stop: RequestMethod<object, object>;
   /** Asks the hub to make way for a newer build. True: it does so now. False: once its calls have ended. */
   makeWay: RequestMethod<HubBuild, boolean>;
 } = {
-  status: { name: 'hub/status', isParams: isRecord, isResult: isStatus },
+  status: { name: 'hub/status', isParams: isRecord, isResult: isGreeting },
   call: { name: 'hub/call', isParams: isCall, isResult },
   stop: { name: 'hub/stop', isParams: isRecord, isResult: isRecord },
   makeWay: { name: 'hub/makeWay', isParams: isBuild, isResult: isBoolean },

@@ -15,6 +15,8 @@ export function tryLock(path: string): (() => void) | undefined {
     writeFileSync(path, String(process.pid), { flag: 'wx', mode: 0o600 });
     return release;
   } catch (error) {
+    // A full disk has no room for the id, and must not keep the hub from starting.
+    if (systemCode(error) === 'ENOSPC') return release;
     if (systemCode(error) !== 'EEXIST') throw error;
     if (isAbandoned(path)) release();
     return undefined;

@@ -7,7 +7,10 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { NoAnswer, WireCode } from '../../../../protocol/wire/errors.ts';
 import { methods } from '../../../../protocol/wire/methods.ts';
+import { streamPeer } from '../../../../protocol/wire/stream.ts';
 import { stopHub } from '../../src/state/hub-client.ts';
+import { hubMethods } from '../../src/state/hub-messages.ts';
+import { socketPath } from '../../src/state/socket.ts';
 import { VERSION } from '../../src/state/version.ts';
 import { until } from '../../src/trial/until.ts';
 import { held, never, text } from './fake-browser.ts';
@@ -97,6 +100,23 @@ test('a taken port is named, and is sent nothing', async (t) => {
     fix: /TABDUCT_PORT/,
   });
   assert.equal(connections, 0);
+});
+
+test('a listener on the socket that cannot read the state folder gets no browser', async (t) => {
+  const setting = await freshSetting(t);
+  await setting.tokens.get();
+  const other = createServer((socket) => {
+    streamPeer(socket, socket, 'host').handle(hubMethods.status, () => ({
+      status: { version: VERSION },
+      proof: 'guess',
+    }));
+  });
+  await once(other.listen(socketPath(setting.home)), 'listening');
+  try {
+    await assert.rejects(setting.host('aaaa').hello(), { message: /not your hub/ });
+  } finally {
+    other.close();
+  }
 });
 
 test('a bad TABDUCT_PORT, and a hub that cannot start, reach the popup', async (t) => {
