@@ -1,7 +1,12 @@
 import { ToolError } from '../../../../protocol/errors.ts';
+import { BLANK } from '../../consent/origins.ts';
 import type { Tools } from '../../worker/handles.ts';
 import { quote } from '../output/untrusted.ts';
+import { outlineOf } from '../read/snapshot.ts';
 import { tabLine } from './tab-line.ts';
+
+/** Enough of a new page to act on, so that the agent seldom needs a second call. */
+const FIRST_OUTLINE_CHARS = 3000;
 
 export const tabTools: Tools = {
   browser: {
@@ -33,19 +38,13 @@ export const tabTools: Tools = {
       const { tabId, inFront } = await browser.open(url, active);
       const where = active && !inFront ? ' in the background, because the user switched Silent on' : '';
       if (!tabId) return `Opened${where}. The user keeps agents' tabs unshared, so you cannot read it.`;
-      const info = await (await browser.tab(tabId)).info();
-      return `Opened ${tabId}${where}: ${quote(info.title, 120)} ${quote(info.url)}${info.loading ? ' (loading)' : ''}`;
+      const tab = await browser.tab(tabId);
+      const outline = url === BLANK ? '' : await outlineOf(tab, { maxChars: FIRST_OUTLINE_CHARS });
+      return `Opened ${tabId}${where}.\n${outline}`.trimEnd();
     },
   },
 
   tab: {
-    async close_tab(_args, tab, call) {
-      const permit = await tab.authorize({ describe: () => ({ facts: { action: 'close' } }) });
-      await permit.closeTab();
-      call.stepDone('close');
-      return `Closed ${tab.id}.`;
-    },
-
     async activate_tab(_args, tab) {
       await tab.activate();
       return `${tab.id} is in front.`;

@@ -127,10 +127,10 @@ export class Pages {
     }
   }
 
-  private prepare(): Promise<void> {
-    this.prepared ??=
-      this.visit.last.access.state === 'open' ? this.hooks.prepare() : this.visit.check().then(this.hooks.prepare);
-    return this.prepared;
+  private async prepare(): Promise<void> {
+    if (this.visit.last.access.state !== 'open') await this.visit.check();
+    this.prepared ??= this.hooks.prepare();
+    await this.prepared;
   }
 
   private async locateAll(): Promise<Located[]> {

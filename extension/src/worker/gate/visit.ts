@@ -138,7 +138,8 @@ export class Visit {
     const end = Date.now() + BOUNCE.totalMs;
     const isBack = async (): Promise<true | undefined> => (await this.look()).access.state !== 'paused' || undefined;
     for (;;) {
-      const restsAt = this.lastCommitAt() + (this.last.tab.status === 'loading' ? BOUNCE.totalMs : BOUNCE.restMs);
+      const { status, pendingUrl } = this.last.tab;
+      const restsAt = pendingUrl ? end : this.lastCommitAt() + (status === 'loading' ? BOUNCE.totalMs : BOUNCE.restMs);
       const wait = Math.min(restsAt, end, Date.now() + BOUNCE.restMs) - Date.now();
       if (wait <= 0 || (await watchTab(this.chromeId, wait, this.job.signal, isBack))) return;
     }
