@@ -66,6 +66,41 @@ describe('settling', () => {
     assert.match(await tab.ok('click', { selector: '#poll' }), /still-changing/);
   });
 
+  test('a document that never finishes loading is reported as such', async () => {
+    const tab = await open('<button onclick="document.open(); document.write(\'Half\')">Go</button>');
+    assert.match(await tab.ok('click', { selector: 'button' }), /still-changing[\s\S]*Half/);
+  });
+
+  test('a longer timer is waited for while the page says that it works, and not for a toast', async () => {
+    const tab =
+      await open(`<p id=out></p><button id=save onclick="out.textContent = 'Saving…'; setTimeout(() => { out.textContent = 'Saved' }, 800)">Save</button>
+      <button id=toast onclick="out.textContent = 'Copied'; setTimeout(() => { out.textContent = '' }, 60000)">Copy</button>
+      <button id=run onclick="setInterval(() => out.textContent += '#', 100)">Run</button>`);
+    assert.match(await tab.ok('click', { selector: '#save' }), /settled[\s\S]*Saved/);
+    assert.match(await tab.ok('click', { selector: '#toast' }), /settled[\s\S]*Copied/);
+    assert.match(await tab.ok('click', { selector: '#run' }), /still-changing[\s\S]*Copied#/);
+  });
+
+  test('a request that a service worker answers is waited for', async () => {
+    const worker = `onactivate = () => clients.claim()
+      onfetch = (e) => e.request.url.endsWith('/kept') && e.respondWith(new Promise((done) => setTimeout(done, 300, new Response('From the worker'))))`;
+    rig.site.route('/sw.js', (_, response) =>
+      response.writeHead(200, { 'content-type': 'text/javascript' }).end(worker),
+    );
+    const tab = await open(
+      `<button onclick="fetch('/kept').then((r) => r.text()).then((text) => this.after(text))">Go</button>`,
+      { host: 'localhost' },
+    );
+    await tab.evaluate(
+      () =>
+        new Promise((resolve) => {
+          navigator.serviceWorker.oncontrollerchange = () => resolve(true);
+          navigator.serviceWorker.register('/sw.js');
+        }),
+    );
+    assert.match(await tab.ok('click', { selector: 'button' }), /From the worker/);
+  });
+
   test('a skeleton is reported as loading, and a click with no effect names trusted', async () => {
     const tab =
       await open(`<button id=a onclick="out.innerHTML = '<div class=Skeleton style=height:40px></div>'">A</button><div id=out></div>

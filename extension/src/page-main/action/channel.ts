@@ -25,7 +25,7 @@ export interface DialogReport {
 }
 
 /** The page can forge these, so they are checked like any page content. */
-export type Report = DialogReport | { popup: string } | { timers: number[] };
+export type Report = DialogReport | { popup: string } | { timers: number[]; requests: number; repeats: boolean };
 
 export function report(detail: Report): void {
   dispatchEvent(new CustomEvent(REPORT_EVENT, { detail }));

@@ -1,9 +1,9 @@
+import { beginChain, hookRequests, hookTimers, tick } from './aftermath.ts';
 import { COMMAND_EVENT, type Command, command, type DialogAnswer, type DialogReport, report } from './channel.ts';
 import { hookDialogs, hookPopups, muteBeforeUnload } from './dialogs.ts';
 import { takeHandover } from './handover.ts';
 import { restoreAll } from './patches.ts';
 import { hookPointerCapture } from './pointer-capture.ts';
-import { beginChain, hookTimers, tick } from './timers.ts';
 
 // These hooks run in the page's own world, and are in place only from `arm` to `release`.
 let answer: DialogAnswer = { accept: false };
@@ -23,6 +23,7 @@ function obey(order: Command): void {
     hookDialogs(() => answer, report);
     hookPopups(() => mayRaise);
     hookPointerCapture();
+    hookRequests();
     hookTimers();
   } else if (order.do === 'release') {
     armed = false;

@@ -2,6 +2,7 @@ import { isShown } from './aim.ts';
 
 /** A longer animation is decoration. */
 const MAX_ANIMATION_MS = 1000;
+const MAX_CHANGED = 20;
 /** Changes of these move, show or hide something. Those of colours and shadows do not matter. */
 const MOVING =
   /^(opacity|visibility|display|transform|translate|scale|left|right|top|bottom|margin|grid|(min-|max-)?(height|width))/;
@@ -32,6 +33,15 @@ export function finishAnimations(): void {
       target?.dispatchEvent(new AnimationEvent('animationend', init));
     }
   }
+}
+
+/** Whether one of the nodes that a step changed says that work is under way. */
+export function promisesMore(changed: IteratorObject<Node>): boolean {
+  return changed.take(MAX_CHANGED).some((node) => {
+    if (node instanceof HTMLButtonElement && node.disabled) return true;
+    const text = (node.childNodes.length > 2 ? node.lastChild : node)?.textContent?.trim() ?? '';
+    return text.length < 60 && /(…|\.\.\.)$|^loading|please wait/i.test(text);
+  });
 }
 
 /** Whether a spinner or a skeleton is in view. */

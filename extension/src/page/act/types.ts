@@ -98,6 +98,12 @@ export interface Activity extends Happenings {
   moving: boolean;
   /** How long the step's next timer has to go. */
   nextTimerMs?: number;
+  /** The page shows that more is to come: a spinner, "Saving…", a button that it just disabled. */
+  promises: boolean;
+  /** The step's calls of `fetch` and XMLHttpRequest are not all answered. */
+  requesting: boolean;
+  /** An interval that the step started is running. */
+  repeats: boolean;
   readyState: DocumentReadyState;
 }
 

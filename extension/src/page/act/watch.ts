@@ -5,7 +5,7 @@ import { changesSince, type Snapshot, snapshot } from '../outline/changes.ts';
 import { refOf } from '../refs.ts';
 import { nextTask } from './events.ts';
 import { announceFocus, noteFocus } from './focus.ts';
-import { finishAnimations, isAnimating, showsLoading } from './motion.ts';
+import { finishAnimations, isAnimating, promisesMore, showsLoading } from './motion.ts';
 import { catchNewTabs } from './new-tabs.ts';
 import type { Activity, Finished, Happenings, Watch } from './types.ts';
 
@@ -27,7 +27,9 @@ let lease: number | undefined;
 let lastChange = 0;
 let changed = false;
 let framePending = false;
-let timers: number[] = [];
+const IDLE = { timers: [] as number[], requesting: false, repeats: false };
+/** What the page's own world said at the last tick. */
+let pending = IDLE;
 /** An agent's input counts like the user's, without which Chrome lets no page object to being left. */
 let acted = false;
 /** How often each node changed during the step, and those that were seen never to stop, such as a ticker's. */
@@ -115,8 +117,10 @@ function release(): void {
 }
 
 function onReport(event: Event): void {
-  const { dialog, message, accepted, popup, timers: waiting } = Object(Reflect.get(event, 'detail'));
-  if (Array.isArray(waiting)) timers = waiting.filter(Number.isFinite);
+  const { dialog, message, accepted, popup, timers, requests, repeats } = Object(Reflect.get(event, 'detail'));
+  if (Array.isArray(timers)) {
+    pending = { timers: timers.filter(Number.isFinite), requesting: requests > 0, repeats: repeats === true };
+  }
   if (typeof popup === 'string' && happenings.popups.length < MAX_REPORTS) happenings.popups.push(popup);
   if (/^(alert|confirm|prompt|print)$/.test(dialog) && happenings.dialogs.length < MAX_REPORTS) {
     happenings.dialogs.push({
@@ -179,10 +183,13 @@ export async function probe({ callId, caused }: { callId: string; caused: boolea
   const start = performance.now();
   await nextTask();
   const busy = performance.now() - start > BUSY_MS;
-  timers = [];
+  pending = IDLE;
   keepWatching(callId, caused);
   await nextTask();
+  const { timers, ...rest } = pending;
   return {
+    ...rest,
+    promises: timers.length > 0 && changed && (promisesMore(changing.keys()) || showsLoading()),
     ...takeHappenings(),
     quietMs: performance.now() - lastChange,
     changed,

@@ -124,15 +124,20 @@ class Settling {
       this.roundAt = now;
     }
     // Chrome reports a response a moment before the page gets to it.
-    this.wasRequesting = data.length > 0 || requests.quietMs < QUIET_MS;
+    const justEnded = this.wasRequesting && requests.started > 0;
+    this.wasRequesting = data.length > 0 || requests.quietMs < QUIET_MS || activities.some((each) => each.requesting);
+    const parses = activities.some(({ readyState }) => readyState === 'loading');
     if (this.wasRequesting) {
       this.busyAt = now;
-      return age > LIMITS.request || this.rounds > MAX_ROUNDS ? 'still-changing' : undefined;
+      return !parses && (age > LIMITS.request || this.rounds > MAX_ROUNDS) ? 'still-changing' : undefined;
     }
-    if (activities.some(({ readyState }) => readyState === 'loading')) return undefined;
+    if (justEnded) return undefined;
     const loads = run.replaced && activities.some(({ readyState }) => readyState !== 'complete');
-    if (age < LIMITS.asset && loads) return undefined;
-    const reacted = run.replaced || run.dialogs.length > 0 || activities.some(({ changed }) => changed);
+    if (age < LIMITS.asset && (loads || parses)) return undefined;
+    // With no request left, it may stay so for good, as after `document.open()`.
+    if (parses) return 'still-changing';
+    const changed = run.replaced || run.dialogs.length > 0 || activities.some((each) => each.changed);
+    const reacted = changed && !activities.some(({ promises }) => promises);
     const timer = Math.min(...activities.map(({ nextTimerMs }) => nextTimerMs ?? Number.POSITIVE_INFINITY));
     const limit = reacted ? LIMITS.timer + this.requestTime(requests.quietMs) : LIMITS.lateTimer;
     if (age + timer < limit && (timer <= SHORT_TIMER_MS || !reacted)) {
@@ -144,7 +149,8 @@ class Settling {
       await Promise.all([...run.pages].map((page) => unlessFrameFails(page.ask('ignoreRestless', null))));
       return 'still-changing';
     }
-    return !reacted && Number.isFinite(timer) ? 'still-changing' : 'settled';
+    const goesOn = (!reacted && Number.isFinite(timer)) || activities.some((each) => each.repeats && each.changed);
+    return goesOn ? 'still-changing' : 'settled';
   }
 
   /** How much of the wait went on requests. */

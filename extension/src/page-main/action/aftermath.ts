@@ -4,6 +4,7 @@ import { onRestore, patch } from './patches.ts';
 /** A chain of timers longer than this is a poll or an animation loop, and is not waited for. */
 const MAX_CHAIN = 4;
 const FRAME_MS = 16;
+const MAX_INTERVAL_MS = 500;
 
 interface Timer {
   due: number;
@@ -15,12 +16,17 @@ interface Timer {
 
 const timeouts = new Map<number, Timer>();
 const frames = new Map<number, Timer>();
+/** Short intervals that the step started, with when their first run is due, until it has been. */
+const intervals = new Map<number, number | undefined>();
+const requests = new Set<object>();
 /** The link of a timer that is set now. */
 let link = Number.POSITIVE_INFINITY;
 let lastRun: unknown;
 
 export function beginChain(): void {
   link = 0;
+  intervals.clear();
+  requests.clear();
   lastRun = undefined;
 }
 
@@ -35,17 +41,56 @@ export function hookTimers(): void {
     const run = (time: number = performance.now()): void => callback(time);
     return track(frames, callback, run, FRAME_MS, original, cancelAnimationFrame);
   });
+  patch(window, 'setInterval', (original) => (handler: TimerHandler, delay: number = 0, ...args: unknown[]) => {
+    if (typeof handler !== 'function' || link >= MAX_CHAIN || delay > MAX_INTERVAL_MS) {
+      return original(handler, delay, ...args);
+    }
+    const id: number = original(() => {
+      if (intervals.has(id)) intervals.set(id, undefined);
+      handler.apply(window, args);
+    }, delay);
+    intervals.set(id, performance.now() + Number(delay));
+    return id;
+  });
   for (const name of ['clearTimeout', 'clearInterval', 'cancelAnimationFrame'] as const) {
     patch(window, name, (original) => (id?: number) => {
       (name === 'cancelAnimationFrame' ? frames : timeouts).delete(Number(id));
+      if (name !== 'cancelAnimationFrame') intervals.delete(Number(id));
       original(id as number);
     });
   }
   // Once the hooks are off, a cancellation goes unseen, so no timer may be run from here any more.
   onRestore(() => {
-    timeouts.clear();
-    frames.clear();
+    for (const each of [timeouts, frames, intervals, requests]) each.clear();
   });
+}
+
+/** The browser reports requests late, and not at all when a service worker answers them. */
+export function hookRequests(): void {
+  const begin = (): (() => void) => {
+    const request = { link };
+    if (link < MAX_CHAIN) requests.add(request);
+    return () => {
+      if (requests.delete(request)) link = request.link + 1;
+    };
+  };
+  patch(
+    window,
+    'fetch',
+    (original) =>
+      (...args) =>
+        original(...args).finally(begin()),
+  );
+  patch(XMLHttpRequest.prototype, 'send', (original) => {
+    return function (this: XMLHttpRequest, ...args): void {
+      original.apply(this, args);
+      if (this.readyState !== this.DONE) this.addEventListener('readystatechange', whenDone(this, begin()));
+    };
+  });
+}
+
+function whenDone(request: XMLHttpRequest, end: () => void): () => void {
+  return () => void (request.readyState === request.DONE && end());
 }
 
 function track(
@@ -93,7 +138,9 @@ export function tick(caused: boolean): void {
   }
   const waiting = [...timeouts.values(), ...frames.values()].filter((timer) => timer.link < MAX_CHAIN);
   const justRan = !caused && link <= MAX_CHAIN ? [0] : [];
-  report({ timers: [...justRan, ...waiting.map((timer) => timer.due - now)] });
+  const dues = [...waiting.map(({ due }) => due), ...intervals.values()].filter((due) => due !== undefined);
+  const timers = [...justRan, ...dues.map((due) => due - now)];
+  report({ timers, requests: requests.size, repeats: intervals.size > 0 });
 }
 
 function guarded(run: () => void): void {
