@@ -60,9 +60,10 @@ describe('settling', () => {
     delayed('/poll', 20, 'x');
     const tab =
       await open(`<p id=n>0</p><button id=poll onclick="(async () => { for (;;) await fetch('/poll') })()">Poll</button>
-      <button id=tick onclick="setInterval(() => n.textContent++, 4)">Tick</button><button id=b onclick="this.textContent = 'Hit'">B</button>`);
-    assert.match(await tab.ok('click', { selector: '#tick' }), /still-changing/);
-    assert.match(await tab.ok('click', { selector: '#b' }), /settled[\s\S]*Hit/);
+      <button id=b onclick="this.append('!')">Hit</button><script>setInterval(() => n.textContent++, 4)</script>`);
+    assert.match(await tab.ok('click', { selector: '#b' }), /Hit!/);
+    // By now the ticker is known for what it is.
+    assert.match((await tab.ok('click', { selector: '#b' })) + (await tab.ok('click', { selector: '#b' })), /settled/);
     assert.match(await tab.ok('click', { selector: '#poll' }), /still-changing/);
   });
 

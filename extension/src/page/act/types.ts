@@ -94,8 +94,9 @@ export interface Activity extends Happenings {
   /** Since the step, or the last change to the DOM after it. */
   quietMs: number;
   changed: boolean;
-  /** An animation or a rendering is under way. */
-  moving: boolean;
+  animating: boolean;
+  /** The page has yet to draw a frame, or keeps the thread busy. */
+  rendering: boolean;
   /** How long the step's next timer has to go. */
   nextTimerMs?: number;
   /** The page shows that more is to come: a spinner, "Saving…", a button that it just disabled. */

@@ -13,7 +13,7 @@ import type { Activity, Finished, Happenings, Watch } from './types.ts';
 const LEASE_MS = 1000;
 /** A page that kept the thread this long between two tasks is rendering in slices. */
 const BUSY_MS = 4;
-const RESTLESS_CHANGES = 10;
+const RESTLESS_CHANGES = 5;
 const MAX_REPORTS = 10;
 const MAX_MESSAGE = 2000;
 const EVERYTHING = { childList: true, attributes: true, characterData: true };
@@ -193,7 +193,8 @@ export async function probe({ callId, caused }: { callId: string; caused: boolea
     ...takeHappenings(),
     quietMs: performance.now() - lastChange,
     changed,
-    moving: busy || (!document.hidden && framePending) || isAnimating(),
+    animating: isAnimating(),
+    rendering: busy || (!document.hidden && framePending),
     nextTimerMs: timers.length > 0 ? timers.reduce((a, b) => Math.min(a, b)) : undefined,
     readyState: document.readyState,
   };

@@ -144,11 +144,12 @@ class Settling {
       this.busyAt = now;
       return undefined;
     }
-    if (activities.some(({ moving, quietMs }) => moving || quietMs < QUIET_MS)) {
+    if (activities.some(({ animating, quietMs }) => animating || quietMs < QUIET_MS)) {
       if (now - this.busyAt < CHURN_MS) return undefined;
       await Promise.all([...run.pages].map((page) => unlessFrameFails(page.ask('ignoreRestless', null))));
       return 'still-changing';
     }
+    if (now - this.busyAt < CHURN_MS && activities.some(({ rendering }) => rendering)) return undefined;
     const goesOn = (!reacted && Number.isFinite(timer)) || activities.some((each) => each.repeats && each.changed);
     return goesOn ? 'still-changing' : 'settled';
   }
