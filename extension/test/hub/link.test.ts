@@ -91,6 +91,13 @@ test('restarting the hub keeps the shares', async () => {
   assert.match(await rig.ok('list_tabs'), new RegExp(`${tab.tabId} "Kept"`));
 });
 
+test('a Start right after a Stop keeps the id and label', async () => {
+  const { instances } = await hubStatus(rig.home);
+  await Promise.all([rig.command({ type: 'stop' }), rig.command({ type: 'start' })]);
+  await until(async () => (await status()).state === 'connected');
+  assert.deepEqual((await hubStatus(rig.home)).instances, instances);
+});
+
 test('kills in the middle of calls are reported honestly, and nothing runs twice', needsPs, async () => {
   const drill = new KillDrill(rig, { wakeWorker: true });
   await drill.setUp();

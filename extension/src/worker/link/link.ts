@@ -33,6 +33,8 @@ class HostLink implements Link {
   status: LinkStatus = { state: 'stopped' };
   agents: Agent[] = [];
   private connection?: Connection;
+  /** The end of a stopped connection. Until then the hub would take this profile for a copy of itself. */
+  private stopping?: Promise<unknown>;
   private failures = 0;
   private lastAttempt = 0;
   private retry?: ReturnType<typeof setTimeout>;
@@ -62,6 +64,7 @@ class HostLink implements Link {
 
   /** Resolves once the first attempt has ended, in whichever state. */
   async start(): Promise<void> {
+    await this.stopping;
     if (this.ready) return;
     this.detach()?.peer.close();
     this.failures = 0;
@@ -174,6 +177,7 @@ class HostLink implements Link {
     const { ready } = this;
     const connection = this.detach();
     connection?.endCalls();
+    if (connection) this.stopping = connection.peer.closed;
     if (!ready) connection?.peer.close();
     this.status = { state: 'stopped' };
     try {

@@ -36,6 +36,7 @@ export class Instances {
   private readonly absent = new Map<string, Absence>();
   private readonly file: StateFile<KnownBrowsers>;
   private readonly started: Set<string>;
+  private silent: KnownBrowsers['silent'];
   private closing = false;
 
   constructor(
@@ -45,6 +46,7 @@ export class Instances {
     this.file = browsersFile(home);
     const known = this.file.read();
     this.started = new Set(known?.started);
+    this.silent = known?.silent;
     for (const id of known?.connected ?? []) this.expect(id);
   }
 
@@ -76,12 +78,7 @@ export class Instances {
     this.rename(instance, instance.label);
     this.connected.set(id, instance);
     this.started.add(id);
-    const absence = this.absent.get(id);
-    for (const control of absence?.missed ?? []) {
-      if (control.action === 'stop') this.started.delete(id);
-      peer.request(methods.control, control).catch(() => {});
-    }
-    absence?.end();
+    this.catchUp(instance);
     this.save();
     void peer.closed.then(() => this.remove(instance));
   }
@@ -97,6 +94,12 @@ export class Instances {
 
   /** A worker that died comes back with its shares, so it must not miss a revocation. */
   keepForAbsent(control: Control, id?: string): void {
+    if (control.action === 'set_silent' && !id) {
+      // Silent is a setting, so it also has to reach a browser that stays closed for days.
+      this.silent = { on: control.silent, told: [...this.connected.keys()] };
+      this.save();
+      return;
+    }
     for (const [absentId, { missed }] of this.absent) if (!id || id === absentId) missed.push(control);
   }
 
@@ -115,6 +118,21 @@ export class Instances {
     this.connected.clear();
   }
 
+  /** Sends what the browser missed, ahead of any call. */
+  private catchUp({ id, peer }: Instance): void {
+    const absence = this.absent.get(id);
+    const missed = absence?.missed ?? [];
+    if (this.silent && !this.silent.told.includes(id)) {
+      this.silent.told.push(id);
+      missed.push({ action: 'set_silent', silent: this.silent.on });
+    }
+    for (const control of missed) {
+      if (control.action === 'stop') this.started.delete(id);
+      peer.request(methods.control, control).catch(() => {});
+    }
+    absence?.end();
+  }
+
   private remove(instance: Instance): void {
     if (this.connected.get(instance.id) !== instance) return;
     this.connected.delete(instance.id);
@@ -128,7 +146,7 @@ export class Instances {
 
   private save(): void {
     if (this.closing) return;
-    const known = { started: [...this.started], connected: [...this.connected.keys()] };
+    const known = { started: [...this.started], connected: [...this.connected.keys()], silent: this.silent };
     this.notices.attempt(this.file.path, () => this.file.write(known));
   }
 }

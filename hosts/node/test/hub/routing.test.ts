@@ -190,3 +190,14 @@ test('a browser that dropped out gets the revocation that it missed, before any 
   await back.hello();
   assert.equal(await (await newClient()).ok('click', { tabId: 'bbbb:1' }), '[{"action":"revoke_all"}]');
 });
+
+test('Silent reaches a browser that connects later, once', async () => {
+  const first = await hub.browser('aaaa');
+  const control = { action: 'set_silent', silent: true };
+  await first.peer.request(methods.controlBrowsers, { control });
+  const later = await hub.browser('late');
+  await later.stop();
+  const again = await hub.browser('late');
+  await (await newClient()).ok('list_tabs');
+  assert.deepEqual([first.controls, later.controls, again.controls], [[], [control], []]);
+});
