@@ -4,6 +4,7 @@ import { NoAnswer } from '../../../../protocol/wire/errors.ts';
 import { preferredPort } from '../setup/registration.ts';
 import { stateHome } from '../state/home.ts';
 import { ensureHub } from '../state/hub-client.ts';
+import { Tokens } from '../state/tokens.ts';
 import type { ClientOptions } from './api.js';
 
 export const HUB_LOST: CallResult = errorResult({
@@ -20,7 +21,7 @@ export async function callTool(
   { agent, conversation, home = stateHome() }: ClientOptions,
   signal?: AbortSignal,
 ): Promise<CallResult> {
-  const token = agent === undefined ? undefined : await secretOf(home, agent);
+  const token = agent === undefined ? undefined : (await new Tokens(home).get(agent)).secret;
   const hub = await ensureHub({ home, port: preferredPort(home) });
   signal?.addEventListener('abort', hub.close);
   try {
@@ -43,10 +44,4 @@ export function textOf({ content }: CallResult): string {
 /** Every error's text starts with its code. */
 export function errorCodeOf(result: CallResult): string {
   return /\b([A-Z][A-Z_]+): /.exec(textOf(result))?.[1] ?? 'INTERNAL';
-}
-
-/** Loaded on need, because the default agent's calls are faster without it. */
-async function secretOf(home: string, agent: string): Promise<string> {
-  const { Tokens } = await import('../state/tokens.ts');
-  return (await new Tokens(home).get(agent)).secret;
 }

@@ -57,8 +57,8 @@ export class Bridge {
     const cancel = new AbortController();
     this.inFlight.set(request.id, cancel);
     try {
-      const [{ status }, token] = await Promise.all([this.connect(), this.token()]);
-      await this.send(request, status.endpoint, token, cancel.signal);
+      const [hub, token] = await Promise.all([this.connect(), this.token()]);
+      await this.send(request, hub, token, cancel.signal);
     } catch (error) {
       if (!cancel.signal.aborted) this.refuse(request.id, SERVER_ERROR, describeError(error));
     } finally {
@@ -66,8 +66,9 @@ export class Bridge {
     }
   }
 
-  private async send(request: Message, endpoint: string, token: string, signal: AbortSignal): Promise<void> {
+  private async send(request: Message, hub: HubConnection, token: string, signal: AbortSignal): Promise<void> {
     const { tools, write } = this.options;
+    const { endpoint } = hub.status;
     let answered = false;
     const outcome = await post({
       url: tools ? `${endpoint}?tools=${encodeURIComponent(tools)}` : endpoint,
@@ -88,6 +89,8 @@ export class Bridge {
       },
     }).then((status) => (status === 200 ? 'the reply ended early' : `HTTP ${status}`), describeError);
     if (answered || signal.aborted) return;
+    // A dying hub's socket can outlast its port for a moment. The next request must not take that for a live hub.
+    hub.close();
     if (request.method !== 'tools/call' || outcome.startsWith('HTTP')) {
       throw new Error(`The hub did not answer (${outcome}). Try again, or run \`tabduct doctor\`.`);
     }

@@ -10,6 +10,7 @@ import { endpointAt } from '../../src/state/home.ts';
 import { hubStatus } from '../../src/state/hub-client.ts';
 import { hubMethods } from '../../src/state/hub-messages.ts';
 import { socketPath } from '../../src/state/socket.ts';
+import { Tokens } from '../../src/state/tokens.ts';
 import { VERSION } from '../../src/state/version.ts';
 import { freePort } from '../../src/trial/loopback.ts';
 import { text } from '../hub/fake-browser.ts';
@@ -92,7 +93,8 @@ test('a hub that reports a browser while nothing listens on its port does not pa
   const { doctor, home, port } = await patient(t);
   const instances = [{ instanceId: 'aa', label: 'A', version: VERSION }];
   const status = { pid: 1, version: VERSION, port, endpoint: endpointAt(port), instances, notices: [] };
-  const hub = createServer((socket) => streamPeer(socket, socket, 'host').handle(hubMethods.status, () => status));
+  const answer = { status, proof: (await new Tokens(home).get()).id };
+  const hub = createServer((socket) => streamPeer(socket, socket, 'host').handle(hubMethods.status, () => answer));
   hub.listen(socketPath(home));
   const report = await doctor().finally(() => hub.close());
   assert.deepEqual([report.failed, report.browsers.status, report.call.status], [['port'], 'ok', 'skip']);
