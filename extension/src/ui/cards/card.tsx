@@ -2,7 +2,7 @@ import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useId, useMemo } from 'preact/hooks';
 import type { Answer, Card, Question } from '../../consent/cards.ts';
-import { siteOf } from '../../consent/origins.ts';
+import { originOf, siteOf } from '../../consent/origins.ts';
 import type { Consent } from '../../consent/state.ts';
 import { countdown } from '../shared/clock.ts';
 import { Button, Check, Select, Sentence } from '../shared/controls.tsx';
@@ -36,7 +36,6 @@ function Countdown({ until }: { until: number }): VNode {
 export function CardView({ card, tabs, consent }: { card: Card; tabs: Tabs; consent: Consent }): VNode {
   const { question } = card;
   const heading = useId();
-  const steady = useSteady(useMemo(() => JSON.stringify(question), [question]));
   const remembers = useSignal(false);
   const picked = useSignal(tabs.current?.id ?? NO_TAB);
 
@@ -45,6 +44,8 @@ export function CardView({ card, tabs, consent }: { card: Card; tabs: Tabs; cons
   const choices =
     question.kind === 'pick_tab' ? [...tabs.byId.values()].filter(({ url }) => isShareable(consent, url)) : undefined;
   const choice = choices?.find(({ id }) => id === picked.value);
+  const asked = useMemo(() => JSON.stringify(question), [question]);
+  const steady = useSteady(asked + (choice ? originOf(choice.url) : ''));
 
   const answer = (approved: boolean): void => {
     const remember = approved && remembers.value ? memory?.remember : undefined;

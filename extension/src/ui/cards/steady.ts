@@ -1,7 +1,7 @@
 import { useSignal } from '@preact/signals';
 import { useCallback, useEffect, useRef } from 'preact/hooks';
 
-export const STEADY_MS = 500;
+const STEADY_MS = 500;
 const CHECK_MS = 50;
 
 interface Steady {

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { originOf } from '../../consent/origins.ts';
 import { useSteady } from '../cards/steady.ts';
 import { Button, IconButton, Sentence } from '../shared/controls.tsx';
 import type { Tab } from '../shared/tabs.ts';
@@ -6,7 +7,7 @@ import { t } from '../shared/text.ts';
 import { change, send } from '../shared/worker.ts';
 
 export function Offer({ tab }: { tab: Tab }): VNode {
-  const steady = useSteady(tab.url);
+  const steady = useSteady(originOf(tab.url));
   const share = (): unknown => steady.check() && change({ type: 'share_tab', tab: tab.id, url: tab.url });
   return (
     <div class="notice" ref={steady.ref}>

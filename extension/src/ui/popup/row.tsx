@@ -1,6 +1,5 @@
 import { useSignal } from '@preact/signals';
 import type { ComponentChildren, VNode } from 'preact';
-import { useId } from 'preact/hooks';
 import type { Level } from '../../consent/levels.ts';
 import { timeLeft } from '../shared/clock.ts';
 import { IconButton } from '../shared/controls.tsx';
@@ -27,50 +26,35 @@ interface RowProps {
 export function ShareRow(props: RowProps): VNode {
   const { icon, title, site, level, agents, expiresAt, mark, wake, isSilent, children } = props;
   const isOpen = useSignal(false);
-  const facts = useId();
-  const summary = (
-    <>
-      {icon}
-      <span class="grow">
-        <span class="line">
-          <bdi class="clip">{title}</bdi>
-          {mark && (
-            <span class={`chip ${mark}`} id={`${facts}-mark`}>
-              {t(`mark_${mark}`)}
-            </span>
-          )}
-          {expiresAt !== undefined && (
-            <span class="hint time-left" id={`${facts}-time`}>
-              {timeLeft(expiresAt)}
-            </span>
-          )}
-        </span>
-        <span class="hint facts" id={facts}>
-          {site && <bdi>{site}</bdi>}
-          <span class={`level ${level}`}>{t(`level_${level}`)}</span>
-          <bdi>{agents}</bdi>
-        </span>
-      </span>
-    </>
-  );
   return (
     <li class="share">
       <div class={isSilent ? 'line silenced' : 'line'}>
-        {children ? (
-          <button
-            type="button"
-            class="summary"
-            aria-label={t('optionsFor', title)}
-            aria-describedby={`${facts}-mark ${facts} ${facts}-time`}
-            aria-expanded={isOpen.value}
-            onClick={() => (isOpen.value = !isOpen.value)}
-          >
-            {summary}
-            <Icon name="chevron" />
-          </button>
-        ) : (
-          <div class="summary">{summary}</div>
-        )}
+        <div class="summary">
+          {icon}
+          <div class="grow">
+            <p class="line">
+              <bdi class="clip">{title}</bdi>
+              {mark && <span class={`chip ${mark}`}>{t(`mark_${mark}`)}</span>}
+              {expiresAt !== undefined && <span class="hint time-left">{timeLeft(expiresAt)}</span>}
+            </p>
+            <p class="hint facts">
+              {site && <bdi>{site}</bdi>}
+              <span class={`level ${level}`}>{t(`level_${level}`)}</span>
+              <bdi>{agents}</bdi>
+            </p>
+          </div>
+          {children && (
+            <button
+              type="button"
+              class="unfold"
+              aria-label={t('optionsFor', title)}
+              aria-expanded={isOpen.value}
+              onClick={() => (isOpen.value = !isOpen.value)}
+            >
+              <Icon name="chevron" />
+            </button>
+          )}
+        </div>
         <IconButton
           icon={wake ? 'bell' : 'bellOff'}
           label={t('mayWake', title)}

@@ -4,6 +4,7 @@ import { judgeSite } from '../../consent/filter.ts';
 import type { Level } from '../../consent/levels.ts';
 import { originOf, siteOf } from '../../consent/origins.ts';
 import type { ShareOptions } from '../../consent/state.ts';
+import { useSteady } from '../cards/steady.ts';
 import type { View } from '../contract.ts';
 import { now } from '../shared/clock.ts';
 import { Button, Select, Sentence } from '../shared/controls.tsx';
@@ -29,6 +30,19 @@ function describe(view: View, tab: Tab, standing: Standing): [MessageName, ...st
   return [verdict === 'ask' ? 'tab_sensitive' : 'tab_excluded'];
 }
 
+/** The page chooses where it goes, and could change sites just as the user presses. */
+function ConfirmSite({ tab }: { tab: Tab }): VNode {
+  const steady = useSteady(originOf(tab.url));
+  const confirm = (): unknown => steady.check() && change({ type: 'confirm_site', tab: tab.id, url: tab.url });
+  return (
+    <div ref={steady.ref}>
+      <Button look="primary" disabled={!steady.isSteady} onPress={confirm}>
+        {t('confirmSite', siteOf(tab.url))}
+      </Button>
+    </div>
+  );
+}
+
 function TabState({ view, tab }: { view: View; tab: Tab }): VNode {
   const standing = standingOf(view.consent, tab, now());
   const { state } = standing;
@@ -48,11 +62,7 @@ function TabState({ view, tab }: { view: View; tab: Tab }): VNode {
       <p class={`standing ${state}`} aria-live="polite">
         <Sentence of={describe(view, tab, standing)} />
       </p>
-      {state === 'paused' && isShareable(view.consent, tab.url) && (
-        <Button look="primary" onPress={() => change({ type: 'confirm_site', tab: tab.id, url: tab.url })}>
-          {t('confirmSite', siteOf(tab.url))}
-        </Button>
-      )}
+      {state === 'paused' && isShareable(view.consent, tab.url) && <ConfirmSite tab={tab} />}
     </>
   );
 }

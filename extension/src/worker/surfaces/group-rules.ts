@@ -9,7 +9,7 @@ const AGENT_PREFIX = `${BOLT}\u00a0`;
 
 export function lookOf(agentName?: string): GroupLook {
   return agentName === undefined
-    ? { title: BOLT, color: 'yellow' }
+    ? { title: BOLT, color: 'blue' }
     : { title: AGENT_PREFIX + agentName, color: 'purple' };
 }
 

@@ -67,10 +67,9 @@ class GroupKeeper {
   async reconcile(): Promise<void> {
     if (this.isIdle()) return;
     const suspects = this.suspects === 'all' ? undefined : new Set(this.suspects);
+    await this.throwIfDragging();
     const strips = await readStrips();
-    // A tab that is dragged past a group joins it on the way. This throws until the user lets go.
-    const ours = strips.groups.find(({ id }) => this.memory.groups[id]);
-    if (ours) await styleGroup(ours.id, {});
+    await this.throwIfDragging();
     try {
       this.forgetGroups(strips);
       await this.dissolveRestored(strips, suspects);
@@ -79,6 +78,11 @@ class GroupKeeper {
     } finally {
       await chrome.storage.session.set({ groups: this.memory });
     }
+  }
+
+  /** A tab that is dragged past a group joins it on the way, so only where it is dropped counts. */
+  private async throwIfDragging(): Promise<void> {
+    for (const id of Object.keys(this.memory.groups)) await styleGroup(Number(id), {}).catch(passOver);
   }
 
   private isIdle(): boolean {

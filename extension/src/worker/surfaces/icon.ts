@@ -2,7 +2,7 @@ const SIZE = 32;
 
 let base: Promise<ImageBitmap> | undefined;
 
-/** Grey unless the link is up, and with a moon under Silent. The badge covers the lower half, so the moon is above. */
+/** Grey unless the link is up, and with a moon under Silent. The moon takes the corner opposite the badge. */
 export async function drawIcon({ isOn, isSilent }: { isOn: boolean; isSilent: boolean }): Promise<ImageData> {
   base ??= fetch(chrome.runtime.getURL(`icons/${SIZE}.png`))
     .then((response) => response.blob())
@@ -20,9 +20,9 @@ export async function drawIcon({ isOn, isSilent }: { isOn: boolean; isSilent: bo
   canvas.drawImage(image, 0, 0);
   canvas.filter = 'none';
   if (isSilent) {
-    disc('#202124', 23, 9, 9);
-    disc('#ffffff', 23, 9, 6.5);
-    disc('#202124', 25.5, 6.5, 5);
+    disc('#202124', 9, 9, 9);
+    disc('#ffffff', 9, 9, 6.5);
+    disc('#202124', 11.5, 6.5, 5);
   }
   return canvas.getImageData(0, 0, SIZE, SIZE);
 }
