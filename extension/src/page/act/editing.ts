@@ -24,9 +24,9 @@ export type InputType = keyof typeof COMMANDS;
 
 /**
  * Edits at the caret of the focused field. `execCommand` keeps `maxlength` and the undo history and fires a real
- * `input`, but no `beforeinput`, where many editors do their own editing.
+ * `input`, but no `beforeinput`, where many editors do their own editing. `hurried` is for a character that more will follow.
  */
-export async function edit(field: HTMLElement, inputType: InputType, data?: string): Promise<void> {
+export async function edit(field: HTMLElement, inputType: InputType, data?: string, hurried?: boolean): Promise<void> {
   const range = isTextControl(field) ? undefined : selectedRange(field);
   const targetRanges = range ? [new StaticRange(range)] : [];
   beginEdit(field);
@@ -34,18 +34,20 @@ export async function edit(field: HTMLElement, inputType: InputType, data?: stri
   const context = editContextOf(field);
   trackingFocus(() => {
     if (context) editThrough(context, inputType, data);
-    else if (data && data.split('\n', MANY_LINES).length === MANY_LINES) insertLines(field, data);
+    else if (data && (hurried || data.split('\n', MANY_LINES).length === MANY_LINES)) insertDirectly(field, data);
     else document.execCommand(COMMANDS[inputType], false, data);
   });
   await microtasks();
 }
 
-/** `insertText` lays the page out again for each line, which takes minutes for a long text. */
-function insertLines(field: HTMLElement, text: string): void {
-  if (field instanceof HTMLTextAreaElement) {
-    const { maxLength, value, selectionStart, selectionEnd } = field;
-    const room = maxLength < 0 ? text.length : maxLength - value.length + selectionEnd - selectionStart;
-    field.setRangeText(text.slice(0, Math.max(0, room)), selectionStart, selectionEnd, 'end');
+/** Chrome's `insertText` lays the page out again for each call and each line, and this does not. */
+function insertDirectly(field: HTMLElement, text: string): void {
+  if (isTextControl(field)) {
+    const { maxLength, value } = field;
+    const [start, end] = [field.selectionStart ?? 0, field.selectionEnd ?? 0];
+    const room = maxLength < 0 ? text.length : maxLength - value.length + end - start;
+    if (room <= 0) return;
+    field.setRangeText(text.slice(0, room), start, end, 'end');
   } else {
     const lines = document.createElement('span');
     lines.style.whiteSpace = 'pre-wrap';

@@ -10,6 +10,7 @@ import {
   isTerminal,
   isTextControl,
   PICKERS,
+  type TextControl,
 } from './controls.ts';
 import { edit, moveCaret, selectAll } from './editing.ts';
 import { label, refusal } from './errors.ts';
@@ -103,16 +104,24 @@ export async function enter(entry: Entry): Promise<void> {
 
 async function typeKeys({ fields, text }: Entry): Promise<void> {
   const [first] = fields;
+  // The gate was told of one field, so the text may not run on into a secret one.
+  const mayTake = (field: TextControl): boolean =>
+    !field.readOnly && (field === first || !isSecretField(field) || isSecretField(first));
   const start = text.length > MAX_KEYED ? text.length - ([...text.slice(-2)].at(-1)?.length ?? 0) : 0;
   if (start > 0) await edit(first, 'insertText', text.slice(0, start));
-  for (const character of text.slice(start)) {
+  const characters = [...text.slice(start)];
+  for (const [index, character] of characters.entries()) {
     const field = focusedElement();
-    // The gate was told of one field, so the text may not run on into a secret one.
-    if (!field || !isTextControl(field) || (isSecretField(field) && !isSecretField(first))) return;
+    if (!field || !isTextControl(field) || !mayTake(field)) return;
     if (!fields.includes(field)) fields.push(field);
+    const insert = async (target: Element): Promise<void> => {
+      // Number and email inputs have no selection to insert at.
+      if (isTextControl(target) && mayTake(target)) {
+        await edit(target, 'insertText', character, index < characters.length - 1 && target.selectionStart !== null);
+      }
+    };
     // Enter may send a message, and Tab would leave the field.
-    if (character === '\n' || character === '\t') await edit(field, 'insertText', character);
-    else await strike(chordOf(character));
+    await (character === '\n' || character === '\t' ? insert(field) : strike(chordOf(character), insert));
     // A page moves on from a full box of a code, often in a timer.
     if (
       field.maxLength > 0 &&
