@@ -27,7 +27,7 @@ import {
 import { wordsOf } from './errors.ts';
 import { focusableAt, focusedElement } from './focus.ts';
 
-const MAX_VALUE = 2000;
+const MAX_VALUE = 100_000;
 const MAX_FIELDS = 200;
 const SEARCH_FIELD = '[type=search], [role=searchbox], [name=q]';
 
@@ -119,8 +119,13 @@ export function controlFacts(element: Element, withForm: boolean): ControlFacts 
     terminal: closest(element, '.xterm, .terminal, x-screen') !== undefined,
     search: element.matches(SEARCH_FIELD) || closest(element, 'search, [role=search]') !== undefined,
     multiline: !(element instanceof HTMLInputElement),
-    value: secret ? undefined : textOf(element).slice(0, MAX_VALUE),
+    value: secret ? undefined : cut(textOf(element)),
   };
+}
+
+function cut(value: string): string {
+  const over = value.length - MAX_VALUE;
+  return over > 0 ? `${value.slice(0, MAX_VALUE)}… (${over} more characters)` : value;
 }
 
 export function textOf(field: HTMLElement): string {
@@ -143,6 +148,8 @@ function formFacts(form: HTMLFormElement, sender: Element): FormFacts {
   const button = isSubmitButton(sender) ? sender : defaultButtonOf(form);
   const method = button?.formMethod || formProperty(form, 'method');
   const elements = [...formProperty(form, 'elements')];
+  const sent = elements.filter(isSent);
+  const rest = { ref: '', label: '…', value: `${sent.length - MAX_FIELDS} more fields`, secret: false };
   const texts = elements.filter(isTextControl);
   return {
     action: button?.hasAttribute('formaction') ? button.formAction : formProperty(form, 'action'),
@@ -150,7 +157,7 @@ function formFacts(form: HTMLFormElement, sender: Element): FormFacts {
     search:
       closest(form, 'search, [role=search]') !== undefined ||
       (texts.length === 1 && texts.every((field) => field.matches(SEARCH_FIELD))),
-    fields: elements.filter(isSent).slice(0, MAX_FIELDS).map(fieldFacts),
+    fields: [...sent.slice(0, MAX_FIELDS).map(fieldFacts), ...(sent.length > MAX_FIELDS ? [rest] : [])],
   };
 }
 
@@ -167,6 +174,6 @@ function fieldFacts(field: Field): FormFacts['fields'][number] {
   const secret = isSecretField(field) || (field.type === 'hidden' && /token|csrf|xsrf|nonce|secret/i.test(field.name));
   const shown =
     field instanceof HTMLSelectElement ? [...field.selectedOptions].map(({ label }) => label).join(', ') : field.value;
-  const value = secret ? (shown ? '(filled)' : '(empty)') : shown.slice(0, MAX_VALUE);
+  const value = secret ? (shown ? '(filled)' : '(empty)') : cut(shown);
   return { ref: refOf(field), label: nameOf(field) || field.name, value, secret };
 }

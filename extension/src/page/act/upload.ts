@@ -13,6 +13,8 @@ export interface FilePart {
   /** The file's place in the step. */
   index: number;
   name: string;
+  /** Of the whole file. */
+  size: number;
   type: string;
   lastModified: number;
   base64: string;
@@ -43,7 +45,11 @@ function onlyInputIn(element: Element): HTMLInputElement | undefined {
 /** Gives the received files to the target's file input, or drops them on it. */
 export async function upload(target: Element): Promise<string | undefined> {
   const transfer = new DataTransfer();
-  for (const file of received.splice(0)) transfer.items.add(new File(file.blobs, file.name, file));
+  for (const { blobs, name, size, type, lastModified } of received.splice(0)) {
+    const file = new File(blobs, name, { type, lastModified });
+    if (file.size !== size) throw refusal('FILE_FAILED', `${quote(name)} changed while it was read.`, 'Try again.');
+    transfer.items.add(file);
+  }
   const own = [activatedBy(target)].find(isFileInput) ?? onlyInputIn(target);
   if (own) return fill(own, transfer.files);
   requireEnabled(target);

@@ -5,7 +5,7 @@ export type LocalFile = Awaited<ReturnType<TabHandle['statFile']>>;
 
 const MAX_BYTES = 100 * 1024 * 1024;
 const PART_BYTES = 512 * 1024;
-/** The host reads the next parts while the page takes this one. */
+/** How many parts the host is asked for at once. */
 const READ_AHEAD = 4;
 
 export async function statFiles(tab: TabHandle, paths: string[]): Promise<LocalFile[]> {
@@ -22,15 +22,16 @@ export async function statFiles(tab: TabHandle, paths: string[]): Promise<LocalF
 /** Hands the files to the page script. The page itself sees nothing of them until the step runs. */
 export async function sendFiles(permit: Permit, page: Page, files: LocalFile[]): Promise<void> {
   for (const [index, { path, size, modified, mimeType }] of files.entries()) {
-    const file = { index, name: path.split(/[\\/]/).at(-1) ?? path, type: mimeType, lastModified: modified };
+    const file = { index, size, name: path.split(/[\\/]/).at(-1) ?? path, type: mimeType, lastModified: modified };
     const offsets = Array.from({ length: Math.max(1, Math.ceil(size / PART_BYTES)) }, (_, part) => part * PART_BYTES);
     const read = (offset: number): Promise<string> | string =>
       size === 0 ? '' : permit.readFile(path, offset, Math.min(PART_BYTES, size - offset));
     for (let at = 0; at < offsets.length; at += READ_AHEAD) {
       const parts = await Promise.all(offsets.slice(at, at + READ_AHEAD).map(read));
-      const send = (base64: string, part: number): Promise<void> =>
-        permit.ask(page, 'receiveFilePart', { ...file, base64, first: index + at + part === 0 });
-      await Promise.all(parts.map(send));
+      // One at a time: large messages that are posted together can reach the page out of order.
+      for (const [part, base64] of parts.entries()) {
+        await permit.ask(page, 'receiveFilePart', { ...file, base64, first: index + at + part === 0 });
+      }
     }
   }
 }
