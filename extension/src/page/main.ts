@@ -42,7 +42,8 @@ function serve(port: chrome.runtime.Port): void {
       const request = late.get(message.goOn);
       late.delete(message.goOn);
       if (request) void answer(request);
-    } else if (Date.now() - message.sentAt > LATE_MS) {
+    } else if (Date.now() - message.sentAt > LATE_MS || late.size > 0) {
+      // One that follows a late request waits too, so that they run in order.
       late.set(message.id, message);
       send({ late: message.id });
     } else {
