@@ -45,7 +45,7 @@ describe('who may ask', () => {
   test('a wrong path, method, toolset or revision is named', async () => {
     const cases = [
       [{ path: '/' }, 404, /\/mcp/],
-      [{ method: 'PUT' }, 405, /POST/],
+      [{ method: 'DELETE' }, 405, /POST/],
       [{ path: '/mcp?tools=nope' }, 400, /"nope".*default/],
       [{ headers: { 'mcp-protocol-version': '1999-01-01' } }, 400, /1999-01-01/],
     ];

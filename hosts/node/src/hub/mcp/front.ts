@@ -32,9 +32,10 @@ export class McpFront {
     try {
       const caller = await this.identify(request);
       this.onUse();
-      if (request.method === 'POST') await this.post(request, response, caller);
-      else if (request.method === 'DELETE') response.writeHead(204).end();
-      else throw new Refusal(405, 'Send MCP messages with POST.', { headers: { allow: 'POST, DELETE' } });
+      // A session id is only a name, so there is neither a standing stream to GET nor a session to DELETE.
+      if (request.method !== 'POST')
+        throw new Refusal(405, 'Send MCP messages with POST.', { headers: { allow: 'POST' } });
+      await this.post(request, response, caller);
     } catch (error) {
       if (!(error instanceof Refusal)) log(`A request failed: ${messageOf(error)}`);
       if (response.headersSent) response.destroy();
