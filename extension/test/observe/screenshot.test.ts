@@ -47,7 +47,7 @@ describe('without DevTools', () => {
     await clickOn(tab, picture, RED);
   });
 
-  test('an element in a frame of another site is cropped, and labels name the outline’s refs', async () => {
+  test('an element in a frame of another site is cropped, and labels mark its controls', async () => {
     const inner = `<div style="height:400px"></div><button style="width:90px;height:40px;border:0;background:#00f;color:#00f">Go</button>`;
     const tab = await rig.openShared(`<div style="height:1500px"></div>${frame(inner, 'b.test', 'border:9px solid')}`);
     const ref = refIn(await tab.ok('get_dom_snapshot'), '"Go"');
@@ -182,12 +182,17 @@ describe('with DevTools', () => {
     );
     await zoom(tab, 1.25);
     await tab.evaluate(() => scrollTo(0, 200));
+    const gutter = () => innerWidth - document.documentElement.clientWidth;
+    const gutterBefore = await tab.evaluate(gutter);
     const picture = await shoot(tab, { fullPage: true, ...PNG });
     assert.equal(picture.find(RED), undefined);
     assert.ok(picture.find(MASK));
     const { top, height, width } = picture.find(BLUE);
     assert.ok(Math.abs(top + height - picture.height) <= 2 && Math.abs(width - 375) <= 2, `${top} ${height} ${width}`);
     assert.equal(await tab.evaluate(() => scrollY), 200);
+    await until(async () => (await tab.evaluate(gutter)) === gutterBefore, {
+      what: 'the scrollbar to come back',
+    });
   });
 });
 

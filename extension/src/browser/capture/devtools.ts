@@ -11,9 +11,17 @@ export async function keepDrawing(session: DebugSession): Promise<void> {
   casting.add(session);
 }
 
-/** A capture beyond the viewport takes the scrollbars away, which moves things. Done first, it can be surveyed. */
+/**
+ * A capture beyond the viewport takes the scrollbars away, which moves things, and does not give them back. Taken away
+ * first, the page can be surveyed as it will be pictured.
+ */
 export async function hideScrollbars(session: DebugSession, hidden: boolean): Promise<void> {
   await session.send('Emulation.setScrollbarsHidden', { hidden });
+  // The change shows only when the viewport is next resized.
+  const { clientHeight } = (await session.send('Page.getLayoutMetrics')).cssLayoutViewport;
+  const size = { width: 0, height: clientHeight + 1, deviceScaleFactor: 0, mobile: false };
+  await session.send('Emulation.setDeviceMetricsOverride', size);
+  await session.send('Page.getLayoutMetrics').finally(() => session.send('Emulation.clearDeviceMetricsOverride'));
 }
 
 export async function captureViewport(session: DebugSession, format: Format): Promise<string> {

@@ -1,13 +1,10 @@
+import { matchPatternOf } from '../network/match-pattern.ts';
+
 export const HOOK_FILE = 'dist/page-main/console.js';
+/** The action hooks come along, for dialogs that a page opens as it loads. They are idle until a step arms them. */
+const EARLY_FILES = [HOOK_FILE, 'dist/page-main/action.js'];
 const SCRIPT_ID = 'console-hook';
 const MAX_TABS = 20;
-
-function patternOf(url: string): string | undefined {
-  const address = URL.parse(url);
-  if (!address?.protocol.startsWith('http')) return undefined;
-  // A pattern with no port would match every port.
-  return `${address.protocol}//${address.hostname}:${address.port || (address.protocol === 'https:' ? 443 : 80)}/*`;
-}
 
 /**
  * A script injected when a document commits runs after the page's first scripts, and misses their errors. Only a
@@ -22,7 +19,7 @@ export class EarlyHook {
 
   /** Resolves when the next document of that site will have the hook. */
   want(tabId: number, url: string): Promise<void> {
-    const pattern = patternOf(url);
+    const pattern = matchPatternOf(url);
     if (!pattern) return this.#syncing;
     this.#tabs.delete(tabId);
     this.#tabs.set(tabId, pattern);
@@ -44,11 +41,10 @@ export class EarlyHook {
     if (matches.join() === before) return;
     this.#registered = undefined;
     if (before && matches.length > 0) {
-      await chrome.scripting.updateContentScripts([{ id: SCRIPT_ID, matches, js: [HOOK_FILE] }]);
+      await chrome.scripting.updateContentScripts([{ id: SCRIPT_ID, matches, js: EARLY_FILES }]);
     } else {
-      // An earlier run of the worker may have left one.
       if (before !== '') await chrome.scripting.unregisterContentScripts({ ids: [SCRIPT_ID] }).catch(() => undefined);
-      const script = { id: SCRIPT_ID, matches, js: [HOOK_FILE], allFrames: true, persistAcrossSessions: false };
+      const script = { id: SCRIPT_ID, matches, js: EARLY_FILES, allFrames: true, persistAcrossSessions: false };
       if (matches.length > 0) {
         await chrome.scripting.registerContentScripts([{ ...script, runAt: 'document_start', world: 'MAIN' }]);
       }

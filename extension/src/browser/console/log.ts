@@ -7,6 +7,8 @@ import type { Lineages, Source } from '../network/lineages.ts';
 
 export interface ConsoleEntry extends ConsoleLine {
   lineage: Lineage;
+  /** The top document at the time. */
+  documentId?: string;
   /** How many times in a row it was logged. */
   count: number;
   /** The browser wrote it, or a worker did: only DevTools shows those. */
@@ -36,7 +38,7 @@ function parseLine(json: string): ConsoleLine | undefined {
 export class ConsoleLog {
   readonly #journal = new Journal<ConsoleEntry>({ entriesPerTab: 1000, charsPerTab: 1e6, chars: 8e6 });
   /** `since`: hooks and DevTools both replay what came before, which may be from a handoff. */
-  readonly #tabs = new Map<number, { since: number; last?: ConsoleEntry }>();
+  readonly #tabs = new Map<number, { since: number; documentId?: string; last?: ConsoleEntry }>();
 
   constructor(
     private readonly lineages: Lineages,
@@ -50,6 +52,15 @@ export class ConsoleLog {
 
   follow(tabId: number): void {
     this.#tabs.set(tabId, { since: Date.now() });
+  }
+
+  enter(tabId: number, documentId: string): void {
+    const tab = this.#tabs.get(tabId);
+    if (tab && tab.documentId !== documentId) this.#tabs.set(tabId, { since: tab.since, documentId });
+  }
+
+  isOfEarlierPage(tabId: number, { documentId }: ConsoleEntry): boolean {
+    return documentId !== undefined && documentId !== this.#tabs.get(tabId)?.documentId;
   }
 
   suspend(tabId: number): void {
@@ -94,7 +105,7 @@ export class ConsoleLog {
       last.count++;
       return;
     }
-    tab.last = { ...line, text, lineage, count: 1, throughDevtools };
+    tab.last = { ...line, text, lineage, documentId: tab.documentId, count: 1, throughDevtools };
     this.#journal.add(tabId, tab.last, ENTRY_OVERHEAD + text.length);
   }
 }

@@ -5,8 +5,6 @@ export interface Claim {
   /** The download must have started between these times, in milliseconds since the epoch. */
   from: number;
   until: number;
-  /** The page asked for a download outright, so one is on its way. */
-  certain: boolean;
 }
 
 export interface Started {
@@ -33,7 +31,7 @@ export class Claims {
   #claims: Claim[] = [];
   #downloads: Started[] = [];
 
-  constructor(private readonly paired: (claim: Claim, downloadId: number) => void) {}
+  constructor(private readonly paired: (claim: Claim, download: Started) => void) {}
 
   claim(claim: Claim, now: number): void {
     this.#claims.push(shorten(claim));
@@ -51,17 +49,13 @@ export class Claims {
     this.#claims = this.#claims.filter((claim) => claim.tabId !== tabId || (url && claim.url !== withdrawn));
   }
 
-  isExpecting(tabId: number, since: number, now: number): boolean {
-    return this.#claims.some((claim) => claim.tabId === tabId && claim.certain && claim.until >= Math.max(since, now));
-  }
-
   #pair(now: number): void {
     this.#claims = this.#claims.filter((claim) => now < claim.until + PATIENCE_MS);
     this.#downloads = this.#downloads.filter((download) => {
       const claim = this.#claims.find((each) => fits(each, download));
       if (!claim) return now < download.at + PATIENCE_MS;
       this.#claims.splice(this.#claims.indexOf(claim), 1);
-      this.paired(claim, download.id);
+      this.paired(claim, download);
       return false;
     });
   }

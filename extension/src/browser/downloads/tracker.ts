@@ -1,5 +1,6 @@
 import { Changes } from '../network/changes.ts';
 import { headerValue, type RequestListener } from '../network/events.ts';
+import { getTab } from '../tabs.ts';
 import { Claims } from './claims.ts';
 
 export interface Download {
@@ -15,6 +16,8 @@ export interface Download {
 
 /** Chrome stamps a download within a few milliseconds of its headers. The rest allows for a busy machine. */
 const CLAIM_MS = 2000;
+/** The first download of a run waits for Chrome to load its download history. */
+const EXPECT_MS = 10_000;
 const CLOCK_SLACK_MS = 10;
 const MAX_DOWNLOADS = 100;
 const MAX_OPENED_TABS = 50;
@@ -26,12 +29,18 @@ export class DownloadTracker implements Partial<RequestListener> {
   readonly #tabs = new Map<number, { id: number; at: number }[]>();
   /** A link with a target downloads in a new tab, which closes at once. */
   readonly #openers = new Map<number, number>();
-  readonly #claims = new Claims(({ tabId }, id) => {
+  readonly #claims = new Claims(({ tabId }, { id, at }) => {
     const downloads = this.#tabs.get(tabId) ?? [];
-    if (downloads.push({ id, at: Date.now() }) > MAX_DOWNLOADS) downloads.shift();
+    if (downloads.push({ id, at }) > MAX_DOWNLOADS) downloads.shift();
+    this.onDownload(tabId);
     this.changes.announce(tabId);
   });
+  /** When each tab last asked for a download outright. */
+  readonly #askedAt = new Map<number, number>();
   readonly #suspended = new Set<number>();
+  readonly #acting = new Set<number>();
+
+  constructor(private readonly onDownload: (tabId: number) => void) {}
 
   listen(): void {
     chrome.downloads.onCreated.addListener(({ id, finalUrl, startTime }) => {
@@ -42,11 +51,15 @@ export class DownloadTracker implements Partial<RequestListener> {
         if (downloads.some((download) => download.id === id)) this.changes.announce(tabId);
       }
     });
-    chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
-      if (!this.#tabs.has(sourceTabId)) return;
-      this.#openers.set(tabId, sourceTabId);
-      const [oldest = tabId] = this.#openers.keys();
-      if (this.#openers.size > MAX_OPENED_TABS) this.#openers.delete(oldest);
+    chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) =>
+      this.#opened(sourceTabId, tabId),
+    );
+    // For a step, the worker opens the tab. At other times an opener proves nothing: the user's new tabs have one too.
+    chrome.tabs.onCreated.addListener(async ({ id, active }) => {
+      if (id === undefined || active || this.#acting.size === 0) return;
+      // The event comes before the opener is set.
+      const openerId = (await getTab(id))?.openerTabId;
+      if (openerId !== undefined && this.#acting.has(openerId)) this.#opened(openerId, id);
     });
     chrome.webNavigation.onCommitted.addListener(({ tabId, url }) => {
       this.#openers.delete(tabId);
@@ -56,13 +69,19 @@ export class DownloadTracker implements Partial<RequestListener> {
     chrome.webNavigation.onErrorOccurred.addListener(({ tabId, url, error, timeStamp }) => {
       const opener = this.#openers.get(tabId);
       if (error !== 'net::ERR_ABORTED' || (opener === undefined && !url.startsWith('blob:'))) return;
-      this.#claim(opener ?? tabId, url, timeStamp - CLAIM_MS / 2, false);
+      this.#claim(opener ?? tabId, url, timeStamp - CLAIM_MS / 2);
     });
   }
 
   follow(tabId: number): void {
     this.#suspended.delete(tabId);
     if (!this.#tabs.has(tabId)) this.#tabs.set(tabId, []);
+  }
+
+  /** An agent's step begins. Returns what to call when its call ends. */
+  act(tabId: number): () => void {
+    this.#acting.add(tabId);
+    return () => this.#acting.delete(tabId);
   }
 
   suspend(tabId: number): void {
@@ -72,6 +91,7 @@ export class DownloadTracker implements Partial<RequestListener> {
   drop(tabId: number): void {
     this.#tabs.delete(tabId);
     this.#suspended.delete(tabId);
+    this.#askedAt.delete(tabId);
     this.#claims.withdraw(tabId);
   }
 
@@ -86,16 +106,24 @@ export class DownloadTracker implements Partial<RequestListener> {
     // A link with the download attribute is fetched with the type "other".
     if (!['main_frame', 'sub_frame', 'other'].includes(type) || (statusCode >= 300 && statusCode < 400)) return;
     const isAttachment = /^attachment/i.test(headerValue(responseHeaders, 'content-disposition') ?? '');
-    this.#claim(tabId, url, timeStamp - CLOCK_SLACK_MS, isAttachment);
+    if (isAttachment) this.#expect(tabId, timeStamp);
+    this.#claim(tabId, url, timeStamp - CLOCK_SLACK_MS);
   }
 
-  /** The page followed a blob: or data: link with the download attribute, which makes no request. */
+  /** The page followed a link with the download attribute. To a blob: or data: address, that makes no request. */
   requestedByPage(tabId: number, url: string, at: number): void {
-    this.#claim(tabId, url, at - CLOCK_SLACK_MS, true);
+    this.#expect(tabId, at);
+    if (!url.startsWith('http')) this.#claim(tabId, url, at - CLOCK_SLACK_MS);
+  }
+
+  hasAny(tabId: number): boolean {
+    return (this.#tabs.get(tabId)?.length ?? 0) > 0;
   }
 
   isExpecting(tabId: number, since: number): boolean {
-    return this.#claims.isExpecting(tabId, since, Date.now());
+    const askedAt = this.#askedAt.get(tabId) ?? 0;
+    const hasBegun = this.#tabs.get(tabId)?.some(({ at }) => at >= askedAt - CLOCK_SLACK_MS);
+    return !hasBegun && askedAt >= Math.max(since, Date.now() - EXPECT_MS);
   }
 
   async since(tabId: number, time: number, isReadable: (url: string) => boolean): Promise<Download[]> {
@@ -114,9 +142,22 @@ export class DownloadTracker implements Partial<RequestListener> {
       }));
   }
 
-  #claim(tabId: number, url: string, from: number, certain: boolean): void {
+  #opened(openerId: number, tabId: number): void {
+    if (!this.#tabs.has(openerId)) return;
+    this.#openers.set(tabId, openerId);
+    const [oldest = tabId] = this.#openers.keys();
+    if (this.#openers.size > MAX_OPENED_TABS) this.#openers.delete(oldest);
+  }
+
+  #expect(tabId: number, at: number): void {
+    this.#askedAt.set(tabId, Math.max(at, this.#askedAt.get(tabId) ?? 0));
+    this.changes.announce(tabId);
+  }
+
+  #claim(tabId: number, url: string, from: number): void {
     if (!this.#tabs.has(tabId) || this.#suspended.has(tabId)) return;
-    this.#claims.claim({ tabId, url, from, until: from + CLAIM_MS, certain }, Date.now());
-    if (certain) this.changes.announce(tabId);
+    // A blob's address is unique, and Chrome waits for a large one to be built.
+    const until = from + (url.startsWith('blob:') ? EXPECT_MS : CLAIM_MS);
+    this.#claims.claim({ tabId, url, from, until }, Date.now());
   }
 }

@@ -102,7 +102,12 @@ export class Bodies {
     if (!lineage) return;
     const { url, method, requestBody, startedAt, type } = transfer;
     const exchange = this.log.record(tabId, {
-      ...{ url, method, requestBody, startedAt, type, lineage },
+      url,
+      method,
+      requestBody,
+      startedAt,
+      type,
+      lineage,
       status: response.status,
       durationMs: Math.max(0, Math.round(Date.now() - startedAt)),
       servedBy: response.fromServiceWorker ? 'service worker' : 'cache',

@@ -1,4 +1,6 @@
-export const MASK = '(masked)';
+import { SecretFields } from './secret-fields.ts';
+
+const MASK = '(masked)';
 
 const SECRET_WORDS =
   /(?:^| )(?:pass|pw|pwd|pin|otp|totp|cvv2?|cvc|csc|sid|sig|jwt|auth|authorization|authentication|bearer|cookies?|session|ticket|signature|assertion|verifier|credentials?|(?:api|access|private|subscription|auth|master|license) keys?|(?:card|cc) (?:number|num|no)|(?:time|auth|security|verification|recovery|backup|mfa|2fa|sms) codes?)(?: |$)|passw(?:or)?d|pass(?:code|phrase)|secret(?!ar)|token(?: |$)|apikey|accesskey|sess(?:ion)?id|[cx]srf|saml ?re|cardnumber/;
@@ -10,10 +12,15 @@ const KNOWN_TOKENS =
   /(?<![\w-])(?:eyJ[\w-]{8,}\.[\w-]*\.[\w.-]*|(?:sk|rk)[-_][\w-]{20,}|(?:gh[pousr]|github_pat)_\w{20,}|glpat-[\w-]{20,}|xox[a-z]-[\w-]{10,}|A[KS]IA[A-Z\d]{16}|AIza[\w-]{35})|(?<=\bBearer )[\w.~+/-]{8,}=*/g;
 
 const STRING = String.raw`"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?`;
-const KEY = /(?<![\w$-])(["']?)([\w$][\w$ .-]{0,63}?)\1\s{0,20}(?::|=(?= ?["']))\s{0,20}/g;
+const PROPERTY =
+  /(?:"([^"\\\n]{1,64})"|'([^'\\\n]{1,64})'|(?<![\w$-])([\w$-]{1,64}))\s{0,20}(?::|=(?= ?["']))\s{0,20}/g;
 const VALUE = new RegExp(String.raw`${STRING}|-?\d[\d.]*|[[{]`, 'y');
 const BRACKETS = new RegExp(String.raw`${STRING}|[[\]{}]`, 'g');
-const PARAMETER = /(?<=^|[?&#;\s"'])([\w%.[\]$-]{1,100})=([^&#;\s"'<>?]+)/g;
+const PARAMETER = /(?<=^|[?&#;\s"'])([\w%.[\]$-]{1,100})=/g;
+const PARAMETER_VALUE = /[^&#;\s"'<>]*/y;
+const ENCODED_VALUE = /(?<==)[^&#;\s"'<>=?]+/g;
+/** Outside quotes, only words that are hardly ever followed by anything else. */
+const IN_PROSE = /(\b(?:password|passwd|secret|api[_ ]?key): +)[^\s"'[{(]\S*/gi;
 const NAME_THEN_VALUE = /("(?:name|key|id)"\s*:\s*"([^"]{1,100})"\s*,\s*"value"\s*:\s*)"(?:[^"\\]|\\.)*"?/g;
 const MULTIPART_FIELD = /(; name="([^"]{1,100})"\r\n(?:[^\r\n]{1,200}\r\n){0,5}\r\n)[\s\S]*?(?=\r\n--|$)/g;
 const XML_ELEMENT = /(<([\w:.-]{1,64})(?:\s[^<>]{0,500})?>)[^<]+(?=<\/\2>)/g;
@@ -23,8 +30,13 @@ const FIELD_VALUE = /\b(value|content)\s*=\s*(?:"[^"]*"?|'[^']*'?|[^\s>]+)/gi;
 
 /** Masks values and never names, so that a reader still sees which credential was sent. */
 export class CredentialMask {
-  /** `fieldNames` are those of the page's secret fields, which may be called anything. */
-  constructor(private readonly fieldNames: ReadonlySet<string> = new Set()) {}
+  readonly #fieldNames: ReadonlySet<string>;
+  readonly #fieldValues?: RegExp;
+
+  constructor(fields: SecretFields = new SecretFields()) {
+    this.#fieldNames = fields.names;
+    this.#fieldValues = fields.valuePattern();
+  }
 
   header(name: string, value: string): string {
     const lower = name.toLowerCase();
@@ -41,7 +53,7 @@ export class CredentialMask {
   text(text: string): string {
     const keepingStart = (whole: string, start: string, name: string): string =>
       this.#isSecret(name) ? start + MASK : whole;
-    const masked = text
+    const masked = (this.#fieldValues ? text.replace(this.#fieldValues, MASK) : text)
       .replace(KNOWN_TOKENS, MASK)
       .replace(/(?<=:\/\/)[^/\s"'<>]+(?=@)/g, MASK)
       .replace(FIELD_TAG, (tag) => this.#fieldTag(tag))
@@ -49,8 +61,17 @@ export class CredentialMask {
       .replace(XML_ELEMENT, keepingStart)
       .replace(NAME_THEN_VALUE, (whole, start, name) => (this.#isSecret(name) ? `${start}"${MASK}"` : whole))
       .replace(/(?<!\\)"(?:[^"\\\n]|\\.)*"?/g, (literal) => this.#nestedJson(literal))
-      .replace(PARAMETER, (_whole, name, value) => `${name}=${this.#parameter(name, value)}`);
-    return this.#properties(masked);
+      .replace(ENCODED_VALUE, (value) => this.#encoded(value))
+      .replace(IN_PROSE, `$1${MASK}`);
+    const isSecretParameter = (name: string): boolean => this.#isSecret(decode(name)) || SECRET_IN_URLS.test(name);
+    const parameters = { keys: PARAMETER, isSecret: isSecretParameter, endOf: endOfParameter, mask: MASK };
+    const properties = {
+      keys: PROPERTY,
+      isSecret: (name: string) => this.#isSecret(name),
+      endOf: endOfValue,
+      mask: `"${MASK}"`,
+    };
+    return maskValues(maskValues(masked, parameters), properties);
   }
 
   #isSecret(name: string): boolean {
@@ -59,13 +80,12 @@ export class CredentialMask {
       .replace(/[^A-Za-z\d]+/g, ' ')
       .trim()
       .toLowerCase();
-    return this.fieldNames.has(name) || (SECRET_WORDS.test(words) && !ABOUT_WORDS.test(words));
+    return this.#fieldNames.has(name) || (SECRET_WORDS.test(words) && !ABOUT_WORDS.test(words));
   }
 
-  #parameter(encodedName: string, value: string): string {
-    const name = decode(encodedName);
-    if (this.#isSecret(name) || SECRET_IN_URLS.test(name)) return MASK;
-    // A value can be an encoded address or JSON, with credentials of its own.
+  /** A parameter's value can be an encoded address or JSON, with credentials of its own. */
+  #encoded(value: string): string {
+    if (!value.includes('%')) return value;
     const inner = decode(value);
     if (inner === value || !/[=:]/.test(inner) || /%25(?:25){3}/.test(value)) return value;
     const masked = this.text(inner);
@@ -84,23 +104,36 @@ export class CredentialMask {
     const masked = this.text(inner);
     return masked === inner ? literal : JSON.stringify(masked);
   }
-
-  /** `"name": value` and `name = 'value'`. A list or object under a secret name is masked whole. */
-  #properties(text: string): string {
-    let result = '';
-    let copied = 0;
-    for (const key of text.matchAll(KEY)) {
-      const start = key.index + key[0].length;
-      if (key.index < copied || !this.#isSecret(key[2] ?? '')) continue;
-      const end = endOfValue(text, start);
-      if (end - start <= 2 && !/\d/.test(text.charAt(start))) continue;
-      result += `${text.slice(copied, start)}"${MASK}"`;
-      copied = end;
-    }
-    return result + text.slice(copied);
-  }
 }
 
+interface Syntax {
+  /** Matches up to where a value starts, and captures its name. */
+  keys: RegExp;
+  isSecret(name: string): boolean;
+  endOf(text: string, start: number): number;
+  mask: string;
+}
+
+function maskValues(text: string, { keys, isSecret, endOf, mask }: Syntax): string {
+  let result = '';
+  let copied = 0;
+  for (const key of text.matchAll(keys)) {
+    if (key.index < copied || !isSecret(key.slice(1).join(''))) continue;
+    const start = key.index + key[0].length;
+    const end = endOf(text, start);
+    if (/^(?:""|''|\[\]|\{\})?$/.test(text.slice(start, end))) continue;
+    result += text.slice(copied, start) + mask;
+    copied = end;
+  }
+  return result + text.slice(copied);
+}
+
+function endOfParameter(text: string, start: number): number {
+  PARAMETER_VALUE.lastIndex = start;
+  return start + (PARAMETER_VALUE.exec(text)?.[0].length ?? 0);
+}
+
+/** A list or an object is one value. */
 function endOfValue(text: string, start: number): number {
   VALUE.lastIndex = start;
   const value = VALUE.exec(text)?.[0] ?? '';

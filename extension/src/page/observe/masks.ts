@@ -56,7 +56,8 @@ class MaskWatch {
     this.first = new Map([...places].map(([element, box]) => [element, JSON.stringify(box)]));
     this.secrets = [...places].flatMap(([element, box]) => (matches(element, FRAME_SELECTOR) ? [] : box));
     const follow = (): void => {
-      this.compare();
+      // Before a capture beyond the viewport, Chrome shrinks the viewport to one pixel for a moment.
+      if (innerWidth > 1) this.compare();
       if (Date.now() < deadline) this.animationFrame = requestAnimationFrame(follow);
       else this.stop();
     };
@@ -116,16 +117,19 @@ class MaskWatch {
 
 const watches = new Map<string, MaskWatch>();
 
-/** Answers once the page has drawn what was surveyed, so that the capture is no older than the survey. */
+/**
+ * Answers once the page has drawn what was surveyed, so that the capture is no older than the survey. `redrawn`: the
+ * capture itself makes this document draw.
+ */
 export async function watchMasks(
-  { id, wholePage }: { id: string; wholePage: boolean },
+  { id, wholePage, redrawn }: { id: string; wholePage: boolean; redrawn?: boolean },
   call: PageCall,
 ): Promise<MaskSurvey> {
   const watch = new MaskWatch(wholePage, call.deadline);
   const survey = { view: view(), secrets: watch.secrets, hasFrames: watch.hasFrames };
   watches.set(id, watch);
   setTimeout(() => watches.delete(id), call.deadline - Date.now());
-  await nextFrame();
+  if (!redrawn) await nextFrame();
   return survey;
 }
 

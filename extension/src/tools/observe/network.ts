@@ -2,7 +2,7 @@ import { ToolError } from '../../../../protocol/errors.ts';
 import type { ToolArguments } from '../../../../protocol/tools.ts';
 import type { TabHandle, TabTool } from '../../worker/handles.ts';
 import { bounded } from '../output/bounded.ts';
-import { contains, logNotes } from './logs.ts';
+import { contains, logReply } from './logs.ts';
 
 type Arguments = ToolArguments['get_network'];
 type Summary = Awaited<ReturnType<TabHandle['requestLog']>>['entries'][number];
@@ -25,9 +25,8 @@ function lineOf(request: Summary, maxUrl: number): string {
 async function list(args: Arguments, tab: TabHandle): Promise<string> {
   const log = await tab.requestLog();
   const kept = log.entries.filter((request) => contains(`${headOf(request)} ${request.url}`, args.filter));
-  const head = logNotes('requests', kept.length, log) + (log.devtools ? ' DevTools is recording bodies.' : '');
   const lines = kept.map((request) => lineOf(request, MAX_LISTED_URL));
-  return lines.length > 0 ? `${head}\n${bounded(lines.join('\n'), args)}` : head;
+  return logReply('requests', log, lines, log.devtools ? ' DevTools is recording bodies.' : '', args);
 }
 
 async function detail(id: number, args: Arguments, tab: TabHandle): Promise<string> {

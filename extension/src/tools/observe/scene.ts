@@ -55,8 +55,8 @@ export class Scene {
     private readonly wholePage: boolean,
   ) {}
 
-  async watchTop(): Promise<MaskSurvey['view']> {
-    const survey = await this.top.ask('watchMasks', { id: this.id, wholePage: this.wholePage });
+  async watchTop(redrawn: boolean): Promise<MaskSurvey['view']> {
+    const survey = await this.top.ask('watchMasks', { id: this.id, wholePage: this.wholePage, redrawn });
     this.secrets = survey.secrets;
     this.hasFrames = survey.hasFrames;
     return survey.view;

@@ -53,7 +53,7 @@ async function attempt(
   const { fullPage = false, format = 'jpeg' } = args;
   const top = await tab.page();
   const scene = new Scene(tab, top, fullPage);
-  const view = await scene.watchTop();
+  const view = await scene.watchTop(camera.throughDevtools);
   const [place, subjects = []] = await Promise.all([subject?.place(), subject?.boxes()]);
   const reach = reachOf(view, fullPage, place?.y);
   const area = place ? intersection(place, reach) : reach;

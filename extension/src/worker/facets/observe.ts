@@ -15,7 +15,7 @@ import {
 import { lastShots, type Point, screenshotPoint } from './observe/points.ts';
 import { startRecording } from './observe/recorders.ts';
 import { lastResults, lastScriptResult, runScript, type Script, type ScriptEnd } from './observe/scripts.ts';
-import { type Downloads, downloadsOf, type Requests, requestsOf } from './observe/traffic.ts';
+import { admitDownloads, type Downloads, downloadsOf, type Requests, requestsOf } from './observe/traffic.ts';
 
 interface ObserveFacet {
   requests: Requests;
@@ -50,6 +50,7 @@ export function observeFacet(guard: TabGuard): ObserveFacet {
 }
 
 export function observePermitFacet(guard: TabGuard): ObservePermitFacet {
+  admitDownloads(guard);
   return {
     runScript: (page, script) => runScript(guard, page, script),
     requestBodies: (id) => readBodies(guard, id),

@@ -7,6 +7,7 @@ import { type FromRelay, RELAY_PORT } from './messages.ts';
 const MAX_LINES_AT_ONCE = 2000;
 /** JSON spends up to six characters on one. */
 const MAX_JSON_CHARS = MAX_LINE_CHARS * 8;
+const MAX_FIELD_CHARS = 500;
 const RUNNING = Symbol.for('tabduct-relay');
 
 function relay(): AbortController {
@@ -15,32 +16,31 @@ function relay(): AbortController {
   const { signal } = running;
   const send = (message: FromRelay): unknown => signal.aborted || port.postMessage(message);
   const lines: string[] = [];
-  const named = new WeakSet<EventTarget>();
 
   function onLine(event: Event): void {
     const line: unknown = event instanceof CustomEvent && event.detail;
-    if (typeof line !== 'string' || line.length > MAX_JSON_CHARS || lines.length >= MAX_LINES_AT_ONCE) return;
+    if (typeof line !== 'string' || line.length > MAX_JSON_CHARS) return;
+    if (lines.length >= MAX_LINES_AT_ONCE) lines.shift();
     if (lines.push(line) === 1) queueMicrotask(() => send({ lines: lines.splice(0) }));
   }
 
   function onNavigate({ downloadRequest, destination: { url } }: NavigateEvent): void {
-    if (downloadRequest !== null && !url.startsWith('http')) send({ download: url.slice(0, 4000), at: Date.now() });
+    if (downloadRequest !== null) send({ download: url.slice(0, 4000), at: Date.now() });
   }
 
-  function nameIfSecret(field: EventTarget | undefined): void {
-    if (!(field instanceof HTMLInputElement) || !field.name || named.has(field) || !isSecretField(field)) return;
-    named.add(field);
-    send({ secretField: field.name });
+  function tellIfSecret(field: EventTarget | undefined): void {
+    if (!(field instanceof HTMLInputElement) || !isSecretField(field)) return;
+    send({ secretField: { name: field.name.slice(0, MAX_FIELD_CHARS), value: field.value.slice(0, MAX_FIELD_CHARS) } });
   }
 
   function onFormData({ target }: Event): void {
     if (target instanceof HTMLFormElement) {
-      for (const field of Element.prototype.querySelectorAll.call(target, 'input')) nameIfSecret(field);
+      for (const field of Element.prototype.querySelectorAll.call(target, 'input')) tellIfSecret(field);
     }
   }
 
   addEventListener(LINE, onLine, { signal });
-  addEventListener('input', (event) => nameIfSecret(event.composedPath()[0]), { signal, capture: true });
+  addEventListener('input', (event) => tellIfSecret(event.composedPath()[0]), { signal, capture: true });
   addEventListener('formdata', onFormData, { signal, capture: true });
   navigation.addEventListener('navigate', onNavigate, { signal });
   port.onMessage.addListener(() => send({ flushed: true }));

@@ -16,7 +16,10 @@ export interface Log<Entry> {
   devtools: boolean;
 }
 
-export type ConsoleMessage = Pick<ConsoleEntry, 'level' | 'text' | 'at' | 'count'> & { frameOrigin?: string };
+export type ConsoleMessage = Pick<ConsoleEntry, 'level' | 'text' | 'at' | 'count'> & {
+  frameOrigin?: string;
+  earlierPage: boolean;
+};
 export type RequestSummary = Omit<Exchange, 'lineage' | 'requestHeaders' | 'responseHeaders' | 'requestBody'>;
 export type RequestDetail = RequestSummary &
   Pick<Exchange, 'requestHeaders' | 'responseHeaders'> & { requestBodyChars: number };
@@ -30,8 +33,8 @@ function maskOf(guard: TabGuard): CredentialMask {
 }
 
 /** The filter, or the shares, may have changed since the text was recorded. */
-function clean(guard: TabGuard, [top]: Lineage, text: string): string {
-  return maskOf(guard).text(hideAddresses(text, (url) => guard.mayRead(top, url)));
+function clean(guard: TabGuard, mask: CredentialMask, [top]: Lineage, text: string): string {
+  return mask.text(hideAddresses(text, (url) => guard.mayRead(top, url)));
 }
 
 /** Without DevTools a log is only shorter, so neither a card nor a failure to attach stands in its way. */
@@ -53,13 +56,20 @@ export async function readConsole(guard: TabGuard): Promise<Log<ConsoleMessage>>
     Promise.all([attachIfAllowed(guard), relays.flush(chromeId), earlyHook.want(chromeId, url)]),
   );
   const { entries, dropped } = consoleLog.read(chromeId);
+  const mask = maskOf(guard);
   const messages = entries
     .filter(({ lineage }) => isVisible(guard.mayRead, lineage))
-    .map(({ level, text, at, count, lineage, throughDevtools }) => ({
-      ...{ level, at, count },
-      text: clean(guard, lineage, text),
-      frameOrigin: throughDevtools ? undefined : lineage.slice(1).find((origin) => origin !== lineage[0]),
-    }));
+    .map((entry): ConsoleMessage => {
+      const { level, text, at, count, lineage, throughDevtools } = entry;
+      return {
+        level,
+        at,
+        count,
+        text: clean(guard, mask, lineage, text),
+        frameOrigin: throughDevtools ? undefined : lineage.slice(1).find((origin) => origin !== lineage[0]),
+        earlierPage: consoleLog.isOfEarlierPage(chromeId, entry),
+      };
+    });
   return { entries: messages.sort((a, b) => Math.floor(a.at) - Math.floor(b.at)), overflowed: dropped > 0, devtools };
 }
 
@@ -74,14 +84,16 @@ function exchangeOf(guard: TabGuard, id: number): Exchange {
   throw new ToolError('INVALID_ARGUMENT', cause, 'Call get_network without id to list the requests.');
 }
 
-function summaryOf(guard: TabGuard, exchange: Exchange): RequestSummary {
+function summaryOf(mask: CredentialMask, exchange: Exchange): RequestSummary {
   const { id, method, url, type, startedAt, status, durationMs, error, servedBy } = exchange;
-  return { id, method, type, startedAt, status, durationMs, error, servedBy, url: maskOf(guard).text(url) };
+  return { id, method, type, startedAt, status, durationMs, error, servedBy, url: mask.text(url) };
 }
 
 export async function readRequests(guard: TabGuard): Promise<Log<RequestSummary>> {
-  const devtools = await guard.guarded(() => attachIfAllowed(guard));
-  const entries = visibleExchanges(guard).map((exchange) => summaryOf(guard, exchange));
+  // The flush brings in the secret fields to mask.
+  const [devtools] = await guard.guarded(() => Promise.all([attachIfAllowed(guard), relays.flush(guard.chromeId)]));
+  const mask = maskOf(guard);
+  const entries = visibleExchanges(guard).map((exchange) => summaryOf(mask, exchange));
   return { entries, overflowed: networkLog.read(guard.chromeId).dropped > 0, devtools };
 }
 
@@ -91,7 +103,7 @@ export function readRequest(guard: TabGuard, id: number): RequestDetail {
   const cleaned = (headers: Exchange['requestHeaders']): Exchange['requestHeaders'] =>
     hideInHeaders(headers, exchange, guard.mayRead).map(([name, value]) => [name, mask.header(name, value)]);
   return {
-    ...summaryOf(guard, exchange),
+    ...summaryOf(mask, exchange),
     requestHeaders: cleaned(exchange.requestHeaders),
     responseHeaders: cleaned(exchange.responseHeaders),
     requestBodyChars: exchange.requestBody?.length ?? 0,
@@ -101,13 +113,17 @@ export function readRequest(guard: TabGuard, id: number): RequestDetail {
 /** The cache holds one response for an address, so it stands in only for the last that came from the network. */
 async function fromCache(guard: TabGuard, exchange: Exchange): Promise<RequestBodies['response'] | undefined> {
   const { url, method, status, responseHeaders } = exchange;
-  const type = responseHeaders.find(([name]) => name.toLowerCase() === 'content-type')?.[1] ?? '';
+  const header = (wanted: string): string => responseHeaders.find(([name]) => name.toLowerCase() === wanted)?.[1] ?? '';
   const isReplaced = visibleExchanges(guard).some(
     (each) => each.id > exchange.id && each.url === url && !each.servedBy,
   );
-  if (method !== 'GET' || status !== 200 || !isText(type) || isReplaced) return undefined;
-  const text = await (await guard.tab.page()).ask('cachedBody', { url, maxChars: MAX_BODY_CHARS });
-  return text === undefined ? undefined : { text, whole: text.length < MAX_BODY_CHARS / 4, fromCache: true };
+  if (method !== 'GET' || status !== 200 || !isText(header('content-type')) || isReplaced) return undefined;
+  const body = await (await guard.tab.page()).ask('cachedBody', {
+    url,
+    date: header('date'),
+    maxBytes: MAX_BODY_CHARS,
+  });
+  return body && { ...body, fromCache: true };
 }
 
 function whyMissing({ status = 0, durationMs, error }: Exchange): string {
@@ -125,9 +141,10 @@ export async function readBodies(guard: TabGuard, id: number): Promise<RequestBo
     const body = await (bodies.of(guard.chromeId, exchange) ?? fromCache(guard, exchange));
     return body ?? { missing: whyMissing(exchange) };
   });
+  const mask = maskOf(guard);
   const { lineage, requestBody } = exchangeOf(guard, id);
   return {
-    request: requestBody && clean(guard, lineage, requestBody),
-    response: 'text' in response ? { ...response, text: clean(guard, lineage, response.text) } : response,
+    request: requestBody && clean(guard, mask, lineage, requestBody),
+    response: 'text' in response ? { ...response, text: clean(guard, mask, lineage, response.text) } : response,
   };
 }

@@ -1,6 +1,7 @@
 import { EarlyHook } from '../../../browser/console/early-hook.ts';
 import { ConsoleLog } from '../../../browser/console/log.ts';
 import { Relays } from '../../../browser/console/relays.ts';
+import { DownloadLimit } from '../../../browser/downloads/limit.ts';
 import { DownloadTracker } from '../../../browser/downloads/tracker.ts';
 import { RequestActivity } from '../../../browser/network/activity.ts';
 import { isVisible, type MaySee } from '../../../browser/network/addresses.ts';
@@ -8,10 +9,9 @@ import { Bodies } from '../../../browser/network/bodies.ts';
 import { RequestEvents } from '../../../browser/network/events.ts';
 import { Lineages, type Source } from '../../../browser/network/lineages.ts';
 import { NetworkLog } from '../../../browser/network/log.ts';
+import { SecretFields } from '../../../browser/network/secret-fields.ts';
 import type { FromRelay } from '../../../page/observe/relay/messages.ts';
 import type { TabWatcher, WatchPolicy } from '../../gate/guard.ts';
-
-const MAX_SECRET_FIELDS = 200;
 
 let policy: WatchPolicy | undefined;
 const mayRecord =
@@ -21,21 +21,28 @@ const mayRecord =
 const lineages = new Lineages();
 
 export const activity = new RequestActivity();
-export const downloads = new DownloadTracker();
+export const downloads = new DownloadTracker(reviewDownloadLimit);
+export const downloadLimit = new DownloadLimit();
 export const networkLog = new NetworkLog(lineages, mayRecord);
 export const bodies = new Bodies(networkLog, lineages, mayRecord);
 export const consoleLog = new ConsoleLog(lineages, mayRecord);
 export const relays = new Relays();
 export const earlyHook = new EarlyHook();
-/** By tab, the names under which its forms send secret fields. */
-export const secretFields = new Map<number, Set<string>>();
+export const secretFields = new Map<number, SecretFields>();
+
+/** Only a tab that has downloaded something can meet Chrome's limit. */
+export function reviewDownloadLimit(chromeId: number): void {
+  const origin = downloads.hasAny(chromeId) && lineages.of({ tabId: chromeId, frameId: 0 })?.[0];
+  if (origin) void downloadLimit.review(chromeId, origin);
+}
 
 function hear(message: FromRelay, source: Source): void {
   const { tabId } = source;
   if ('lines' in message) consoleLog.fromPage(source, message.lines);
   if ('secretField' in message) {
-    const names = secretFields.get(tabId) ?? new Set();
-    if (names.size < MAX_SECRET_FIELDS) secretFields.set(tabId, names.add(message.secretField));
+    const fields = secretFields.get(tabId) ?? new SecretFields();
+    secretFields.set(tabId, fields);
+    fields.note(message.secretField.name, message.secretField.value);
   }
   if ('download' in message) {
     const lineage = lineages.of(source);
@@ -53,7 +60,9 @@ export function startRecording(watchPolicy: WatchPolicy): TabWatcher {
   const requests = new RequestEvents([activity, downloads, networkLog, { started: hookBeforeCommit }]);
   for (const each of [lineages, downloads, bodies, consoleLog]) each.listen();
   relays.listen(hear);
+  // An earlier run of the worker may have left its hook and its leave to download.
   void earlyHook.sync();
+  downloadLimit.reset();
   return {
     start(chromeId: number): void {
       for (const each of [lineages, requests, downloads, consoleLog, relays]) each.follow(chromeId);
@@ -64,12 +73,14 @@ export function startRecording(watchPolicy: WatchPolicy): TabWatcher {
     ): void {
       relays.install(chromeId, documentId);
       if (frameId !== 0) return;
+      consoleLog.enter(chromeId, documentId);
       activity.replacedBy(chromeId, documentId);
       void earlyHook.want(chromeId, url);
     },
     // Requests are still heard, and each is refused by the policy, so that the one that brings the tab back is kept.
     suspend(chromeId: number): void {
       downloads.suspend(chromeId);
+      downloadLimit.drop(chromeId);
       consoleLog.suspend(chromeId);
       relays.leave(chromeId);
     },
@@ -77,7 +88,7 @@ export function startRecording(watchPolicy: WatchPolicy): TabWatcher {
       requests.leave(chromeId);
       relays.leave(chromeId);
       secretFields.delete(chromeId);
-      for (const each of [lineages, activity, downloads, networkLog, bodies, consoleLog, earlyHook])
+      for (const each of [lineages, activity, downloads, downloadLimit, networkLog, bodies, consoleLog, earlyHook])
         each.drop(chromeId);
     },
   };

@@ -1,7 +1,7 @@
 import type { Download } from '../../../browser/downloads/tracker.ts';
 import type { Activity } from '../../../browser/network/activity.ts';
 import type { TabGuard } from '../../gate/guard.ts';
-import { activity, downloads } from './recorders.ts';
+import { activity, downloadLimit, downloads, reviewDownloadLimit } from './recorders.ts';
 
 /** The tab's requests, but for sockets, media, beacons and event streams. Their events lag the page by a few ms. */
 export interface Requests {
@@ -30,7 +30,14 @@ export function requestsOf(guard: TabGuard): Requests {
   };
 }
 
+/** Call when a step has been authorized. */
+export function admitDownloads(guard: TabGuard): void {
+  guard.defer(downloads.act(guard.chromeId));
+  guard.defer(downloadLimit.lift(guard.chromeId));
+}
+
 export function downloadsOf(guard: TabGuard): Downloads {
+  reviewDownloadLimit(guard.chromeId);
   return {
     mark: () => Date.now(),
     async since(mark = 0): Promise<Download[]> {
