@@ -82,7 +82,7 @@ test('a background tab that enters the group is only offered, and one click shar
   await becomes(() => groupOf(tab), null);
   assert.deepEqual(await sharedTabs(rig), [member.chromeId]);
   const popup = await rig.popup();
-  await shows(popup, 'Doubtful was moved into a ⚡ group.');
+  await shows(popup, '“Doubtful” was moved into a ⚡ group.');
   await popup.press('Share Doubtful');
   await becomes(() => groupOf(tab), '⚡');
   await becomes(() => notificationsOf(rig), []);

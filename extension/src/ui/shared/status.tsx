@@ -16,13 +16,16 @@ export function StatusText({ status }: { status: LinkStatus }): VNode {
   );
 }
 
-export function StartButton({ status }: { status: LinkStatus }): VNode | null {
-  if (status.state === 'connected' || status.state === 'connecting') return null;
+function Start(): VNode {
   return (
     <Button look="primary" onPress={() => send({ type: 'start' })}>
       {t('start')}
     </Button>
   );
+}
+
+export function StartButton({ status }: { status: LinkStatus }): VNode | null {
+  return status.state === 'stopped' ? <Start /> : null;
 }
 
 /** The broken link and its fix, or what the hub has to report. The link marks commands with backticks. */
@@ -49,6 +52,7 @@ export function Breakage({ status }: { status: LinkStatus }): VNode | null {
           <WithCode text={status.fix} />
         </p>
       </div>
+      <Start />
     </div>
   );
 }
