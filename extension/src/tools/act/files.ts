@@ -28,7 +28,7 @@ export async function sendFiles(permit: Permit, page: Page, files: LocalFile[]):
       size === 0 ? '' : permit.readFile(path, offset, Math.min(PART_BYTES, size - offset));
     for (let at = 0; at < offsets.length; at += READ_AHEAD) {
       const parts = await Promise.all(offsets.slice(at, at + READ_AHEAD).map(read));
-      // One at a time: large messages that are posted together can reach the page out of order.
+      // One at a time: the page puts off a request that reaches it late, and the next one would overtake it.
       for (const [part, base64] of parts.entries()) {
         await permit.ask(page, 'receiveFilePart', { ...file, base64, first: index + at + part === 0 });
       }
