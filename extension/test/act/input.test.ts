@@ -3,7 +3,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { truncate, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { useRig } from '../rig/index.ts';
+import { until, useRig } from '../rig/index.ts';
 import { act, fieldValue, logging, logOf, refused } from './support.ts';
 
 const rig = useRig();
@@ -113,6 +113,24 @@ describe('clicks', () => {
       <map name=m><area id=a href=#a shape=circle coords=160,30,20 alt=A></map>${logging('click')}`);
     await tab.ok('click', { selector: '#a' });
     assert.deepEqual(await logOf(tab), ['click@a']);
+  });
+
+  test('a javascript: link runs, once', async () => {
+    const tab = await open('<a href="javascript:void log.push(confirm())">Run</a><script>log = []</script>');
+    assert.match(await tab.ok('click', { selector: 'a' }), /Dialog: confirm/);
+    assert.deepEqual(await logOf(tab), [false]);
+  });
+
+  test('a point of a screenshot hits at 80% zoom, also in a frame', async () => {
+    const button = (style) => `<body style="margin:0"><button style="${style}" onclick="this.append('hit')"></button>`;
+    const inner = rig.site.page(button('width:40px;height:40px'), { host: 'b.test' });
+    const html = `${button('position:absolute;left:500px;top:300px;width:20px;height:20px')}<iframe src="${inner}" style="position:absolute;left:200px;top:100px"></iframe>`;
+    const tab = await open(html, { host: 'zoomed.test' });
+    await rig.worker.evaluate((id) => chrome.tabs.setZoom(id, 0.8), tab.chromeId);
+    await until(() => tab.evaluate(() => devicePixelRatio < 1), { what: 'the zoom' });
+    await tab.ok('screenshot');
+    assert.match(await tab.ok('click', { x: 408, y: 248 }), /\[e\d+\] button "hit"/);
+    assert.match(await tab.ok('click', { x: 178, y: 98 }), /\[f\d+e\d+\] button "hit"/);
   });
 
   test('selectors reach into open and closed shadow roots', async () => {
@@ -313,7 +331,7 @@ describe('keys', () => {
       await open(`<form onsubmit="window.sent = String(new URLSearchParams(new FormData(this, event.submitter))); return false">
       <input id=first name=t><input disabled><input type=checkbox name=c><input type=radio name=r value=1 checked><input type=radio name=r value=2>
       <select name=s><option>a<option>b</select><input type=range name=n value=5><button name=go value=1>Go</button></form>`);
-    await tab.ok('press_key', { selector: '#first', key: 'Tab' });
+    assert.match(await tab.ok('press_key', { selector: '#first', key: 'Tab' }), /focus is on \[e\d+\] checkbox/);
     await press(
       tab,
       'Space',

@@ -15,6 +15,7 @@ export type Command =
   | { do: 'arm'; answer: DialogAnswer; mayRaise: boolean }
   /** `caused`: timers that are set until the next tick follow from the step. */
   | { do: 'tick'; caused: boolean }
+  | { do: 'follow'; url: string }
   /** Keeps the page's beforeunload handlers from opening Chrome's dialog. */
   | { do: 'leave' };
 

@@ -30,6 +30,8 @@ function obey(order: Command): void {
     restoreAll();
   } else if (armed && order.do === 'tick') {
     tick(order.caused);
+  } else if (armed && order.do === 'follow') {
+    location.href = order.url;
   } else if (armed && order.do === 'leave') {
     muteBeforeUnload();
   }

@@ -1,3 +1,4 @@
+import { command } from '../../page-main/action/channel.ts';
 import { hasMod } from './chords.ts';
 import { formProperty, isSubmitButton, linkOf } from './controls.ts';
 
@@ -36,6 +37,16 @@ export function afterHandlers(event: Event, last: () => void): void {
     EventTarget.prototype.addEventListener.call(stop, event.type, listener, { signal: done.signal });
   }
   setTimeout(() => done.abort());
+}
+
+/** A `javascript:` link that this world's click follows falls under the extension's CSP, so the page's world does it. */
+export function followScriptLink(event: Event): void {
+  const [origin] = event.composedPath();
+  const url = origin instanceof Element && !event.isTrusted ? linkOf(origin)?.url : undefined;
+  if (!url?.startsWith('javascript:')) return;
+  afterHandlers(event, () => {
+    if (!event.defaultPrevented && command({ do: 'follow', url })) event.preventDefault();
+  });
 }
 
 function opensTab(target: string | null): boolean {

@@ -2,7 +2,7 @@ import type { PageCall } from '../messages.ts';
 import { aim, scrollTo } from './aim.ts';
 import { choose, confirmToggled, needsToggling, select } from './choose.ts';
 import { chordOf, parseChord } from './chords.ts';
-import { formOf, formProperty, isSubmitButton, lineage } from './controls.ts';
+import { formOf, formProperty, isEditable, isSubmitButton, lineage } from './controls.ts';
 import { applyHoverStyles } from './css-hover.ts';
 import { drag } from './drag.ts';
 import { label, refusal } from './errors.ts';
@@ -96,7 +96,9 @@ async function runClick(task: Task): Promise<string | undefined> {
   const aimed = aimAt(task);
   const invalid = isSubmitButton(control) ? invalidField(control) : undefined;
   await click(aimed, control, step);
-  return control instanceof HTMLSelectElement ? 'choose with a select step' : invalid;
+  if (control instanceof HTMLSelectElement) return 'choose with a select step';
+  if (/^(mailto|tel|sms):/.test(task.facts.destination ?? '')) return 'such a link is for another program';
+  return invalid ?? (isEditable(control) && focusedElement() === control ? 'focused' : undefined);
 }
 
 async function runPress(task: Task): Promise<string | undefined> {
@@ -111,7 +113,9 @@ async function runPress(task: Task): Promise<string | undefined> {
     await press(chord);
   }
   const copies = /^Key[CX]$/.test(chord.code) && (chord.ctrlKey || chord.metaKey);
-  return copies ? "the page got the keys; the user's clipboard is untouched" : invalid;
+  if (copies) return "the page got the keys; the user's clipboard is untouched";
+  const focused = focusedElement();
+  return invalid ?? (focused && focused !== control ? `the focus is on ${label(focused)}` : undefined);
 }
 
 /** Chrome refuses to send an invalid form, and says why only in a bubble that no outline shows. */

@@ -6,7 +6,7 @@ import { refOf } from '../refs.ts';
 import { nextTask } from './events.ts';
 import { announceFocus, noteFocus } from './focus.ts';
 import { finishAnimations, isAnimating, promisesMore, showsLoading } from './motion.ts';
-import { catchNewTabs } from './new-tabs.ts';
+import { catchNewTabs, followScriptLink } from './new-tabs.ts';
 import type { Activity, Finished, Happenings, Watch } from './types.ts';
 
 /** The hooks come off by themselves when the worker has been silent for this long, as it is during an approval. */
@@ -84,7 +84,7 @@ export function endStep(): void {
   });
 }
 
-function arm(): void {
+export function arm(): void {
   if (!watch) return;
   if (!hooks) {
     hooks = new AbortController();
@@ -92,6 +92,7 @@ function arm(): void {
     signal.addEventListener('abort', observeDeep(observer, EVERYTHING));
     addEventListener(REPORT_EVENT, onReport, { signal });
     addEventListener('click', onClick, { capture: true, signal });
+    addEventListener('click', followScriptLink, { capture: true, signal });
     navigation.addEventListener('navigate', onNavigate, { signal });
     catchNewTabs(
       (url) => happenings.popups.push(url),

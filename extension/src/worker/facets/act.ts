@@ -59,7 +59,8 @@ export function actPermitFacet(guard: TabGuard): ActPermitFacet {
 export function actWatchers(_policy: WatchPolicy): TabWatcher[] {
   return [
     {
-      document: (chromeId, { frameId, url }) => void (frameId === 0 && lastPages.set(chromeId, url)),
+      document: (chromeId, { frameId, url }) =>
+        void (frameId === 0 && url.startsWith('http') && lastPages.set(chromeId, url)),
       drop: (chromeId) => void lastPages.delete(chromeId),
     },
   ];
