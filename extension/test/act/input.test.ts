@@ -133,6 +133,12 @@ describe('clicks', () => {
     assert.match(await tab.ok('click', { x: 178, y: 98 }), /\[f\d+e\d+\] button "hit"/);
   });
 
+  test('a tab that holds only a link of its name is clicked on that link', async () => {
+    const tab = await open(`<li role=tab><a id=a href=#one style="display:block">One</a></li>${logging('click')}`);
+    await tab.ok('click', { selector: 'li' });
+    assert.deepEqual(await logOf(tab), ['click@a']);
+  });
+
   test('selectors reach into open and closed shadow roots', async () => {
     const tab = await open(`<div id=host></div><script>const root = host.attachShadow({ mode: 'closed' })
       root.innerHTML = '<input><button>Go</button>'; root.lastChild.onclick = () => { window.got = root.firstChild.value }</script>`);
@@ -250,6 +256,16 @@ describe('fields', () => {
     assert.deepEqual(await tab.evaluate(() => [t.value.length, d.textContent.length]), [1e6, 1e6]);
   });
 
+  test('a field or list that is out of sight works through what the page draws for it', async () => {
+    const tab = await open(`<span id=line></span><input id=keys style="opacity:0" onkeydown="line.append(event.key); this.value = ''">
+      <div><div style="width:0;overflow:hidden;position:relative"><select id=s style="position:absolute;left:-100%"><option>a<option>b</select></div><div>a ▾</div></div>
+      <div><select id=off hidden><option>a<option>b</select><p>Other</p></div>`);
+    assert.match(await tab.ok('type', { selector: '#keys', text: 'ls', submit: true }), /unverified/);
+    await act(tab, { action: 'select', selector: '#s', text: 'b' });
+    assert.deepEqual(await tab.evaluate(() => [line.textContent, s.value]), ['lsEnter', 'b']);
+    await refused(tab, 'act', { steps: [{ action: 'select', selector: '#off', text: 'b' }] }, 'NOT_VISIBLE');
+  });
+
   test('a code runs on through the boxes that the page moves the focus to', async () => {
     const tab = await open(`<div oninput="event.target.nextSibling?.focus()">${'<input maxlength=1>'.repeat(4)}</div>`);
     await tab.ok('type', { selector: 'input:first-child', text: '4711' });
@@ -322,7 +338,8 @@ describe('keys', () => {
     await tab.ok('type', { selector: '#i', text: 'abcd' });
     await press(tab, 'Backspace', 'ArrowLeft', 'X', 'Home', 'Delete', 'End', 'Shift+1', 'Space', '+');
     assert.equal(await fieldValue(tab, '#i'), 'bXc! +');
-    await press(tab, 'Mod+A', 'z');
+    assert.match(await press(tab, 'Mod+A'), /Selected: "bXc! \+"/);
+    await press(tab, 'z');
     assert.equal(await fieldValue(tab, '#i'), 'z');
   });
 

@@ -1,6 +1,7 @@
 import type { ToolError } from '../../../../protocol/errors.ts';
 import { frameElements } from '../dom/frames.ts';
-import { isPerceivable } from '../dom/sight.ts';
+import { matches } from '../dom/native.ts';
+import { isPerceivable, sightAt } from '../dom/sight.ts';
 import { containsDeep, elementAt as topmostAt } from '../dom/tree.ts';
 import { refOf } from '../refs.ts';
 import { activatedBy, closest, drawnEditorOf, isDisabled, isEditable, isToggle, lineage } from './controls.ts';
@@ -58,8 +59,24 @@ export function scrollTo(element: Element, block: ScrollLogicalPosition): void {
 function surfacesOf(element: Element): Element[] {
   const drawn = isEditable(element) && drawnEditorOf(element);
   if (drawn) return [drawn];
+  if (element instanceof HTMLSelectElement && isTuckedAway(element)) return [element, ...drawingsOf(element)];
   const labels = isToggle(element) ? (element.labels ?? []) : [];
   return [element, ...labels];
+}
+
+/** Whether a field is kept out of sight, behind something that the page draws in its place. */
+export function isTuckedAway(field: Element): boolean {
+  const { width, height } = field.getBoundingClientRect();
+  return width <= 1 || height <= 1 || sightAt(field) !== 'shown';
+}
+
+function drawingsOf(list: HTMLSelectElement): Element[] {
+  const wrappers = [...lineage(list).take(3)].filter((each) => each !== document.body);
+  const beside = wrappers.flatMap((each) => [each.nextElementSibling, each.previousElementSibling]);
+  // A list that is not displayed at all may merely be switched off, so its neighbour has to look like one.
+  const looks = list.checkVisibility() ? '*' : ':is([class*=select], [class*=chosen], [class*=dropdown]):not(select)';
+  const near = list.checkVisibility() ? beside : beside.slice(0, 2);
+  return near.filter((each): each is Element => each !== null && matches(each, looks));
 }
 
 function reaches(hit: Element, surface: Element, control?: Element): boolean {

@@ -3,6 +3,7 @@ import type { ErrorCode } from '../../../../protocol/generated/types.ts';
 import { nameOf } from '../dom/name.ts';
 import { innerText } from '../dom/native.ts';
 import { roleOf } from '../dom/role.ts';
+import { hintDetail } from '../outline/detail.ts';
 import { refOf } from '../refs.ts';
 import { quote } from './quote.ts';
 
@@ -28,5 +29,5 @@ export function wordsOf(element: Element): string {
 /** As an outline would show it. */
 export function label(element: Element): string {
   const words = wordsOf(element);
-  return `[${refOf(element)}] ${roleOf(element) || 'element'}${words && ` ${quote(words, MAX_LABEL)}`}`;
+  return `[${refOf(element)}] ${roleOf(element) || 'element'}${words ? ` ${quote(words, MAX_LABEL)}` : hintDetail(element)}`;
 }

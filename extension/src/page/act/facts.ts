@@ -36,7 +36,16 @@ export function controlFor(action: Step['action'], element: Element, atPoint: bo
   if (action === 'type') return isCanvas(element) ? element : (fieldOf(element) ?? element);
   if (action === 'press') return keyTargetIn(element);
   if (action !== 'click' && action !== 'check' && action !== 'select') return element;
-  return activatedBy(element) ?? (atPoint ? undefined : wrappedControl(element, action)) ?? element;
+  const own = activatedBy(element);
+  if (atPoint) return own ?? element;
+  if (own === element && action === 'click') return twinIn(element) ?? element;
+  return own ?? wrappedControl(element, action) ?? element;
+}
+
+/** A tab or menu item often holds nothing but a link of the same name, which is what a click lands on. */
+function twinIn(control: Element): Element | undefined {
+  const [inner, other] = controlsIn(control);
+  return inner && !other && wordsOf(inner) === wordsOf(control) && isShown(inner) ? activatedBy(inner) : undefined;
 }
 
 /** Keys that are aimed at a container go to what has the focus in it. */

@@ -1,5 +1,6 @@
 import { innerText } from '../dom/native.ts';
 import { isSecretField } from '../dom/secrets.ts';
+import { isTuckedAway } from './aim.ts';
 import { drawnEditorOf, editContextOf, isPicker, isTerminal, isTextControl, type TextControl } from './controls.ts';
 import { label, notApplied } from './errors.ts';
 import { nextTask, soon } from './events.ts';
@@ -41,6 +42,8 @@ export async function readBack({ fields, text, kept }: Entry): Promise<string | 
   const shown = isSecretField(field) ? `${held().length} characters` : quote(held(), 120);
   if (!exact && !plain) return judgeEditor(field, essence(held()), wanted, shown);
   if (!exact && !isAccepted(field, held(), wanted)) {
+    // Such a field only catches keys, for a terminal or editor that the page draws itself.
+    if (field.isConnected && field.checkVisibility() && isTuckedAway(field)) return 'sent, unverified';
     const limit = isTextControl(field) && field.maxLength >= 0 ? ` Its limit is ${field.maxLength} characters.` : '';
     throw notApplied(`${label(field)} did not keep the text: it holds ${shown}.${limit}`);
   }

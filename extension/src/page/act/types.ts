@@ -111,6 +111,8 @@ export interface Activity extends Happenings {
 export interface Finished extends Happenings {
   /** Outline lines: page text, not yet marked as untrusted. */
   changes: string;
+  /** Set when the last step moved the caret or the selection: the selected text, if any. */
+  selected?: string;
   /** A spinner or skeleton is in view. */
   loading: boolean;
   /** The HTTP status of the document. */

@@ -1,5 +1,5 @@
 import { isSecretField } from '../dom/secrets.ts';
-import { aim, requireEnabled } from './aim.ts';
+import { aim, isTuckedAway, requireEnabled } from './aim.ts';
 import { chordOf, parseChord } from './chords.ts';
 import {
   drawnEditorOf,
@@ -107,7 +107,8 @@ async function typeKeys({ fields, text }: Entry): Promise<void> {
   // The gate was told of one field, so the text may not run on into a secret one.
   const mayTake = (field: TextControl): boolean =>
     !field.readOnly && (field === first || !isSecretField(field) || isSecretField(first));
-  const start = text.length > MAX_KEYED ? text.length - ([...text.slice(-2)].at(-1)?.length ?? 0) : 0;
+  const isLong = text.length > MAX_KEYED && (text.length > MAX_TERMINAL_TEXT || !isTuckedAway(first));
+  const start = isLong ? text.length - ([...text.slice(-2)].at(-1)?.length ?? 0) : 0;
   if (start > 0) await edit(first, 'insertText', text.slice(0, start));
   const characters = [...text.slice(start)];
   for (const [index, character] of characters.entries()) {

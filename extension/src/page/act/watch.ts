@@ -7,6 +7,7 @@ import { nextTask } from './events.ts';
 import { announceFocus, noteFocus } from './focus.ts';
 import { finishAnimations, isAnimating, promisesMore, showsLoading } from './motion.ts';
 import { catchNewTabs, followScriptLink } from './new-tabs.ts';
+import { isSamePlace, selectedText, selectionPlace } from './selection.ts';
 import type { Activity, Finished, Happenings, Watch } from './types.ts';
 
 /** The hooks come off by themselves when the worker has been silent for this long, as it is during an approval. */
@@ -24,6 +25,7 @@ let before: Snapshot | undefined;
 let happenings: Happenings = nothing();
 let hooks: AbortController | undefined;
 let lease: number | undefined;
+let place: unknown[] | undefined;
 let lastChange = 0;
 let changed = false;
 let framePending = false;
@@ -67,6 +69,7 @@ export function beginStep(next: Watch, target?: Element): void {
   if (next.compare) before ??= snapshot(target);
   arm();
   noteFocus();
+  place = next.compare && target ? selectionPlace() : undefined;
   acted ||= target !== undefined;
   changed = false;
   changing.clear();
@@ -220,5 +223,7 @@ export function finish({ callId, maxChars }: { callId: string; maxChars: number 
   before?.stop();
   before = undefined;
   watch = undefined;
-  return { ...takeHappenings(), changes, ...condition() };
+  const selected = place && !isSamePlace(place) ? selectedText() : undefined;
+  place = undefined;
+  return { ...takeHappenings(), changes, selected, ...condition() };
 }

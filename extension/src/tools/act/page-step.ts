@@ -42,7 +42,8 @@ export async function stepInPage(
   const performed =
     (input && (await sendRealInput(run, permit, input, located, performance))) ??
     (await permit.ask(page, 'perform', performance));
-  run.stepDone(labelOf(step, located, performed), performed.note);
+  const times = (step.count ?? 1) > 1 ? ` ×${step.count}` : '';
+  run.stepDone(labelOf(step, located, performed) + times, performed.note);
   await run.absorb(performed);
   return performed.unsent === true;
 }

@@ -17,16 +17,31 @@ const PAGE_IS_WELL =
   /^(STALE_REF|TARGET_NOT_FOUND|AMBIGUOUS_TARGET|NOT_VISIBLE|DISABLED|COVERED|WRONG_TARGET|NOT_APPLIED|INVALID_ARGUMENT|NOT_ALLOWED|TIMEOUT|FILE_FAILED|TOO_LARGE|SITE_BLOCKED)$/;
 const FINISH_TIMEOUT_MS = 5000;
 
+type Effects = Pick<Finished, 'loading' | 'selected'> & { lines: string[] };
+
 export async function report(run: Run, last?: Step): Promise<string> {
-  const steps = run.done.map(({ label, note }) => (note ? `${label} (${note})` : label)).join(', ');
+  const steps = condense(run.done.map(({ label, note }) => (note ? `${label} (${note})` : label))).join(', ');
   const head = `Done${run.usedRealInput ? ' with trusted input' : ''}: ${steps}.`;
   if (run.options.settle === false) return [head, ...(await eventLines(run))].join('\n');
   const settled = run.permit ? await settle(run) : 'settled';
-  const { lines, loading } = await effects(run);
+  const { lines, loading, selected } = await effects(run);
   const rest: Rest = settled === 'settled' && loading ? 'still-changing' : settled;
   if (loading) lines.unshift('The page shows that it is still loading.');
+  if (selected) lines.unshift(`Selected: ${quote(selected, 120)}`);
+  else if (selected === '' && last?.action === 'press' && lines.length === 0) lines.push('The caret moved.');
   if (lines.length === 0 && last && !run.done.at(-1)?.note) lines.push(...noEffect(run, last, rest));
   return [`${head} ${rest}`, ...lines].join('\n');
+}
+
+/** Says once what was done several times in a row. */
+function condense(steps: string[]): string[] {
+  const runs: { step: string; times: number }[] = [];
+  for (const step of steps) {
+    const last = runs.at(-1);
+    if (last?.step === step) last.times++;
+    else runs.push({ step, times: 1 });
+  }
+  return runs.map(({ step, times }) => (times > 1 ? `${step} (${times} times)` : step));
 }
 
 function noEffect({ tab, requestMark, usedRealInput }: Run, { action }: Step, rest: Rest): string[] {
@@ -57,7 +72,7 @@ export async function withProgress(run: Run, error: ToolError, place: string): P
   );
 }
 
-async function effects(run: Run, wanted: boolean = true): Promise<{ lines: string[]; loading: boolean }> {
+async function effects(run: Run, wanted: boolean = true): Promise<Effects> {
   const replaced = run.replaced || [...run.pages].some(({ gone }) => gone.aborted);
   const params = { callId: run.id, maxChars: replaced || !wanted ? 0 : Math.floor(MAX_CHANGES / run.pages.size) };
   const asked = [...(run.silent ? [] : run.pages)].map((page) =>
@@ -68,7 +83,8 @@ async function effects(run: Run, wanted: boolean = true): Promise<{ lines: strin
   for (const each of finished) await run.absorb(each);
   const downloads = await downloadLines(run.tab, run.startedAt);
   const lines = [...(await eventLines(run)), ...downloads, ...(await pageLines(run, replaced, finished))];
-  return { lines, loading: finished.some(({ loading }) => loading) };
+  const selected = finished.find((each) => each.selected !== undefined)?.selected;
+  return { lines, selected, loading: finished.some(({ loading }) => loading) };
 }
 
 async function pageLines(run: Run, replaced: boolean, finished: Finished[]): Promise<string[]> {
