@@ -257,7 +257,8 @@ describe('fields', () => {
   });
 
   test('a field or list that is out of sight works through what the page draws for it', async () => {
-    const tab = await open(`<span id=line></span><input id=keys style="opacity:0" onkeydown="line.append(event.key); this.value = ''">
+    const tab =
+      await open(`<span id=line></span><input id=keys style="opacity:0" onkeydown="line.append(event.key); this.value = ''">
       <div><div style="width:0;overflow:hidden;position:relative"><select id=s style="position:absolute;left:-100%"><option>a<option>b</select></div><div>a ▾</div></div>
       <div><select id=off hidden><option>a<option>b</select><p>Other</p></div>`);
     assert.match(await tab.ok('type', { selector: '#keys', text: 'ls', submit: true }), /unverified/);
