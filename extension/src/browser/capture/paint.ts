@@ -59,17 +59,26 @@ function paintMask(context: OffscreenCanvasRenderingContext2D, { x, y, width, he
   context.fillText(word, x + 2, y + LABEL_HEIGHT / 2);
 }
 
-function paintLabel(context: OffscreenCanvasRenderingContext2D, { x, y, width, height }: Box, ref: string): void {
-  const tagWidth = context.measureText(ref).width + 4;
-  const left = Math.max(0, Math.min(x, context.canvas.width - tagWidth));
-  // Above the corner, a tag hides none of its control's words.
-  const top = Math.max(0, y - LABEL_HEIGHT + 2);
+function paintLabels(context: OffscreenCanvasRenderingContext2D, labels: Label[]): void {
   context.strokeStyle = LABEL_COLOR;
-  context.strokeRect(Math.round(x) + 0.5, Math.round(y) + 0.5, Math.round(width) - 1, Math.round(height) - 1);
-  context.fillStyle = LABEL_COLOR;
-  context.fillRect(left, top, tagWidth, LABEL_HEIGHT);
-  context.fillStyle = 'white';
-  context.fillText(ref, left + 2, top + LABEL_HEIGHT / 2 + 1);
+  for (const { x, y, width, height } of labels.map(({ box }) => box)) {
+    context.strokeRect(Math.round(x) + 0.5, Math.round(y) + 0.5, Math.round(width) - 1, Math.round(height) - 1);
+  }
+  const tags: { left: number; right: number; top: number }[] = [];
+  for (const { ref, box } of labels) {
+    const width = context.measureText(ref).width + 4;
+    const left = Math.max(0, Math.min(box.x, context.canvas.width - width));
+    const isFree = (top: number): boolean =>
+      !tags.some((tag) => left < tag.right && tag.left < left + width && Math.abs(tag.top - top) < LABEL_HEIGHT);
+    // Above or below its control, a tag hides none of the control's words.
+    const above = Math.max(0, box.y - LABEL_HEIGHT + 2);
+    const top = [above, box.y + box.height - 2].find(isFree) ?? above;
+    tags.push({ left, right: left + width, top });
+    context.fillStyle = LABEL_COLOR;
+    context.fillRect(left, top, width, LABEL_HEIGHT);
+    context.fillStyle = 'white';
+    context.fillText(ref, left + 2, top + LABEL_HEIGHT / 2 + 1);
+  }
 }
 
 /** Crops, scales, masks and labels. With none of that to do, Chrome's own bytes are passed on. */
@@ -110,7 +119,10 @@ export async function develop({ base64, format, from }: Capture, { crop, masks, 
     height: box.height * scaleY,
   });
   for (const mask of masks) paintMask(context, placed(mask), mask.word);
-  for (const { box, ref } of labels) paintLabel(context, placed(box), ref);
+  paintLabels(
+    context,
+    labels.map(({ ref, box }) => ({ ref, box: placed(box) })),
+  );
   const blob = await context.canvas.convertToBlob({ type, quality: JPEG_QUALITY / 100 });
   return { base64: await encode(blob), width, height, area };
 }
