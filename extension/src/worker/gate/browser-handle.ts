@@ -128,6 +128,7 @@ export class BrowserAccess implements BrowserHandle {
       else void state.consent.byOther({ type: 'agent_entered', ...change });
     }
     this.exposure.review(tab);
+    await this.exposure.beforeLoad(tab.id, url);
     return tab;
   }
 

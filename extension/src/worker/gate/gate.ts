@@ -131,7 +131,8 @@ export class Gate {
     run.visits.push(visit);
     this.state.audit.announce();
     await visit.enter();
-    return createTabHandle(visit, this.popups, quiet);
+    this.exposure.hurry(visit.chromeId);
+    return createTabHandle(visit, this.popups, this.exposure, quiet);
   }
 
   private usedTab({ browser, visits: [visit] }: Run): string | undefined {

@@ -33,6 +33,8 @@ export interface TabWatcher {
   start?(chromeId: number): void;
   /** A readable document was there at `start`, or has just committed. Not called for frozen or discarded tabs. */
   document?(chromeId: number, frame: { documentId: string; frameId: number; url: string }): void;
+  /** An agent is about to send the tab to this address, once the promise resolves. */
+  beforeLoad?(chromeId: number, url: string): Promise<void>;
   /** The tab left its site or went into handoff. `start` follows when it is back. */
   suspend?(chromeId: number, reason: 'paused' | 'held'): void;
   /** The tab was unshared or closed: keep nothing. */

@@ -7,6 +7,7 @@ import { actFacet, actPermitFacet } from '../facets/act.ts';
 import { explainSilence, focusFacet, focusPermitFacet, prepareTab } from '../facets/focus.ts';
 import { observeFacet, observePermitFacet } from '../facets/observe.ts';
 import type { Permit, PermitCore, TabCore, TabHandle, TabInfo } from '../handles.ts';
+import type { Exposure } from '../state/exposure.ts';
 import type { Allowances, TabGuard } from './guard.ts';
 import { handOff } from './handoff.ts';
 import { Pages } from './pages.ts';
@@ -20,7 +21,7 @@ export function infoOf({ url, title, status, active, frozen, discarded }: Tab): 
 }
 
 /** All that a tool can do with a tab, each part tied to the visit's decisions. */
-export function createTabHandle(visit: Visit, popups: Popups, quiet: boolean): TabHandle {
+export function createTabHandle(visit: Visit, popups: Popups, exposure: Exposure, quiet: boolean): TabHandle {
   const { state, job, chromeId } = visit;
   const steps = new StepCheck(visit);
   const pages = new Pages(visit, {
@@ -52,6 +53,8 @@ export function createTabHandle(visit: Visit, popups: Popups, quiet: boolean): T
     },
     async authorize(request): Promise<Permit> {
       const facts = await steps.pass(request);
+      if (facts.action === 'navigate' && facts.destination)
+        await job.abortable(exposure.beforeLoad(chromeId, facts.destination));
       job.isStepOpen = true;
       endClaim = popups.claim(visit, opened);
       return {

@@ -1,11 +1,13 @@
 import { allFrames, type BrowserFrame, connectDocument, disconnectTab } from '../../browser/documents.ts';
-import { getTab, queryTabs, type Tab } from '../../browser/tabs.ts';
-import { isExposed, isOfTab, ownerOf } from '../../consent/access.ts';
+import { getTab, queryTabs } from '../../browser/tabs.ts';
+import { isExposed, isOfTab, ownerOf, type TabAt } from '../../consent/access.ts';
 import { mayReadFrame } from '../../consent/filter.ts';
 import { BLANK, originOf } from '../../consent/origins.ts';
 import type { Share } from '../../consent/state.ts';
 import type { TabWatcher, WatchPolicy } from '../gate/guard.ts';
 import type { ConsentStore } from './consent-store.ts';
+
+const TAB_PACE_MS = 30;
 
 interface Watched {
   state: 'open' | 'paused' | 'held';
@@ -19,6 +21,9 @@ interface Watched {
 export class Exposure implements WatchPolicy {
   private readonly watched = new Map<number, Watched>();
   private readonly watchers: TabWatcher[];
+  /** Tabs that became readable, and whose documents the watchers have not heard of yet. */
+  private readonly unannounced = new Set<number>();
+  private isAnnouncing = false;
 
   constructor(
     private readonly consent: ConsentStore,
@@ -51,6 +56,12 @@ export class Exposure implements WatchPolicy {
     this.consent.onChange(listener);
   }
 
+  /** Resolves when the watchers are ready for the tab to load an address that an agent may read. */
+  async beforeLoad(chromeId: number, url: string): Promise<void> {
+    if (this.mayRecord(chromeId, url, url))
+      await Promise.all(this.watchers.map((watcher) => watcher.beforeLoad?.(chromeId, url)));
+  }
+
   committed(chromeId: number, frame: BrowserFrame): void {
     if (frame.frameId === 0) {
       this.review({ id: chromeId, url: frame.url });
@@ -60,13 +71,14 @@ export class Exposure implements WatchPolicy {
   }
 
   closed(chromeId: number): void {
+    this.unannounced.delete(chromeId);
     if (!this.watched.delete(chromeId)) return;
     disconnectTab(chromeId);
     for (const watcher of this.watchers) watcher.drop?.(chromeId);
   }
 
   /** Call before a tab that an agent opened starts to load, so that its first request is seen. */
-  review(tab: Pick<Tab, 'id' | 'url'>): void {
+  review(tab: TabAt & { active?: boolean }): void {
     const before = this.watched.get(tab.id);
     const shares = this.sharesOf(tab.id);
     // Share Everything leaves Chrome free to unload tabs: there may be hundreds.
@@ -80,12 +92,33 @@ export class Exposure implements WatchPolicy {
     const state = this.stateOf(tab);
     const isSame = state === before?.state;
     this.watched.set(tab.id, { state, url: tab.url, pinned, documents: isSame ? before.documents : new Set() });
+    if (isSame && pinned) this.hurry(tab.id);
     if (isSame) return;
     for (const watcher of this.watchers) state === 'open' ? watcher.start?.(tab.id) : watcher.suspend?.(tab.id, state);
-    if (state === 'open') void this.announceAll(tab.id);
+    if (state !== 'open') return;
+    this.unannounced.add(tab.id);
+    if (pinned || tab.active) this.hurry(tab.id);
+    else void this.announceInTurn();
   }
 
-  private stateOf(tab: Pick<Tab, 'id' | 'url'>): Watched['state'] {
+  /** A call is about to use the tab. */
+  hurry(chromeId: number): void {
+    if (this.unannounced.delete(chromeId)) void this.announceAll(chromeId);
+  }
+
+  /** Share Everything would otherwise inject into hundreds of tabs at once, and every call would queue behind that. */
+  private async announceInTurn(): Promise<void> {
+    if (this.isAnnouncing) return;
+    this.isAnnouncing = true;
+    for (const chromeId of this.unannounced) {
+      this.unannounced.delete(chromeId);
+      await this.announceAll(chromeId);
+      await new Promise((resolve) => setTimeout(resolve, TAB_PACE_MS));
+    }
+    this.isAnnouncing = false;
+  }
+
+  private stateOf(tab: TabAt): Watched['state'] {
     const consent = this.consent.current;
     if (consent.held.includes(tab.id)) return 'held';
     const isAboutToLoad = ownerOf(consent, tab.id) !== undefined && originOf(tab.url) === BLANK;
