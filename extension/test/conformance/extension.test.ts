@@ -8,7 +8,6 @@ import { RealExtension } from './subject.ts';
 const subject = new RealExtension();
 const stage = new ExtensionStage(subject, 15_000);
 
-// The browser comes from startRig.
 before(async () => {
   await subject.launch();
   await stage.start();

@@ -165,7 +165,7 @@ export const callChecks: Check<Stage>[] = [
       if (ahead > patienceMs && !slow) throw new Skip('It takes a minute. Pass --slow to run it.');
       const result = await within(ahead + Math.max(GRACE_MS.max, patienceMs), 'TIMEOUT', pending);
       // Timers may fire a few milliseconds early.
-      expect(Date.now() - deadline > GRACE_MS.min - 50, 'The host gave up less than 1 s after the deadline.');
+      expect(Date.now() - deadline > GRACE_MS.min - 50, 'The host gave up before 1 s had passed since the deadline.');
       expectFailure(result, 'TIMEOUT', 'unknown');
     },
   },

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { deadlineMs, fault } from './options.mjs';
 import { tools } from './tools.mjs';
 
-const ANSWER_MS = 2000;
+const ANSWER_MS = 4000;
 const GRACE_MS = 1500;
 
 /** The connected instances, by id. */
@@ -77,7 +77,7 @@ async function sendToOnlyTab(all, call) {
 
 async function send(browser, call, isRetry = false) {
   const { tool, args, agent, deadline, signal, progress } = call;
-  const patience = deadlineMs + (fault('no grace') ? 0 : GRACE_MS);
+  const patience = fault('gives up early') ? 0 : deadlineMs + GRACE_MS;
   const params = { tool: tool.name, arguments: args, agent, deadline };
   const { id, answer } = browser.link.request('tool/call', params, patience);
   const cancel = () => fault('ignores cancel') || browser.link.send({ method: 'tool/cancel', params: { id } });

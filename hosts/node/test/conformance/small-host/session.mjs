@@ -5,7 +5,7 @@ import { Link, Refusal } from './link.mjs';
 import { fault, options, port } from './options.mjs';
 
 const VERSION = 1;
-const ANSWER_MS = 2000;
+const ANSWER_MS = 4000;
 const started = new Set();
 
 export function shutDown() {
