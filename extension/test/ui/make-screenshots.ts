@@ -34,7 +34,7 @@ async function shootPage(screen, height, text) {
     deviceScaleFactor: 1,
     mobile: false,
   });
-  await page.session.send('Emulation.setScrollbarsHidden', { hidden: true });
+  await page.colorScheme('light');
   await shows(page, text);
   await page.screenshot(fileOf(screen));
   await page.close();
