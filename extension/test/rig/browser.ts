@@ -4,12 +4,14 @@ import { until } from '../../../hosts/node/src/trial/until.ts';
 import { DEFAULT_SETTINGS } from '../../src/consent/state.ts';
 import { RigTab } from './tab.ts';
 
-const FLAGS = [
+export const FLAGS = [
   // Gives many sites on loopback, and keeps the browser off the network.
   '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
   '--no-proxy-server',
   '--disable-gpu',
   '--lang=en-US',
+  // These pages of the browser's own cost almost a third of a launch.
+  '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup',
 ];
 
 /** One browser profile with Tabduct loaded. */
@@ -106,14 +108,18 @@ export class RigBrowser {
 
   /** Leaves one window with one blank tab. */
   async closeTabs() {
-    const targets = await this.worker.evaluate(async () => {
-      const old = await chrome.tabs.query({});
-      const { windowId } = old[0];
-      await chrome.windows.update(windowId, { state: 'normal' });
-      await chrome.tabs.create({ url: 'about:blank', windowId });
-      return (await chrome.debugger.getTargets()).filter((t) => old.some(({ id }) => id === t.tabId));
-    });
-    await this.#closeTargets(targets);
+    this.blankId = await this.worker.evaluate(async (blankId) => {
+      const tabs = await chrome.tabs.query({ windowType: 'normal' });
+      // Keeping the last test's blank tab saves starting a renderer.
+      const kept = tabs.find(({ id, url, pendingUrl }) => id === blankId && (pendingUrl ?? url) === 'about:blank');
+      const { id, windowId } = kept ?? (await chrome.tabs.create({ url: 'about:blank', windowId: tabs[0].windowId }));
+      await chrome.tabs.update(id, { active: true });
+      if ((await chrome.windows.get(windowId)).state !== 'normal')
+        await chrome.windows.update(windowId, { state: 'normal' });
+      return id;
+    }, this.blankId);
+    // A tab that is between two documents ignores the request, so each round asks again.
+    await until(() => this.#closeOtherTabs(), { what: 'the tabs of the last test to close' });
   }
 
   async reloadExtension() {
@@ -140,10 +146,19 @@ export class RigBrowser {
     await until(async () => (await this.view()).status.state !== 'connecting', { what: 'the link to settle' });
   }
 
-  async #closeTargets(targets) {
-    for (const { id } of targets) await this.cdp.send('Target.closeTarget', { targetId: id }).catch(() => {});
-    await until(() => this.worker.evaluate(async () => (await chrome.tabs.query({})).length === 1), {
-      what: 'the tabs of the last test to close',
-    });
+  /** Resolves with whether there were none. */
+  async #closeOtherTabs() {
+    const others = await this.worker.evaluate(async (blankId) => {
+      const [tabs, targets] = await Promise.all([chrome.tabs.query({}), chrome.debugger.getTargets()]);
+      const targetOf = (id) => targets.find(({ tabId }) => tabId === id)?.id;
+      const others = tabs.filter(({ id }) => id !== blankId);
+      // Closing a target skips beforeunload. A discarded tab has neither.
+      for (const { id } of others) if (!targetOf(id)) chrome.tabs.remove(id).catch(() => {});
+      return others.map(({ id }) => targetOf(id));
+    }, this.blankId);
+    await Promise.allSettled(
+      others.filter(Boolean).map((targetId) => this.cdp.send('Target.closeTarget', { targetId })),
+    );
+    return others.length === 0;
   }
 }
