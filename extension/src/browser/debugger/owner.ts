@@ -1,4 +1,5 @@
 import { ToolError } from '../../../../protocol/errors.ts';
+import { keepDrawing } from '../capture/devtools.ts';
 import { getTab } from '../tabs.ts';
 import { attachHooks, detachListeners, emit, onDebuggerEvent } from './events.ts';
 import { DebugSession } from './session.ts';
@@ -79,6 +80,8 @@ function attach(chromeId: number): Attachment {
         session.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
         // A dialog can be answered only if this ran before it opened.
         session.send('Page.enable'),
+        // Without this, a hidden tab's frames slow down to one a second.
+        keepDrawing(session).catch(() => {}),
         setUp(session),
       ]);
       // Each frame's set-up may add those of its own frames, which this loop then reaches too.

@@ -1,6 +1,7 @@
 import { elementAt } from '../act/aim.ts';
 import { activatedBy, drawnEditorOf, isToggle } from '../act/controls.ts';
 import { afterHandlers } from '../act/new-tabs.ts';
+import { arm } from '../act/watch.ts';
 import { containsDeep, focusedElement } from '../dom/tree.ts';
 import { elementOf } from '../refs.ts';
 
@@ -43,7 +44,10 @@ export function guardInput({ ref }: { ref?: string }): void {
     report.clipboard = true;
     stop(event);
   };
-  for (const type of ['paste', 'copy', 'cut']) addEventListener(type, onClipboard, options);
+  // A page's own Copy button is clicked on purpose.
+  for (const type of target ? ['paste'] : ['paste', 'copy', 'cut']) addEventListener(type, onClipboard, options);
+  // The input may be slow to come, and the hooks that catch dialogs and pop-ups lapse after a second.
+  for (const type of ['pointerdown', 'pointerup', 'keydown', 'beforeinput']) addEventListener(type, arm, options);
   if (!target) return;
   const onPress = (event: MouseEvent): void => {
     if (!event.isTrusted) return;

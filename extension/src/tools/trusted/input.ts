@@ -72,7 +72,7 @@ export class TrustedSender {
 
   async insertText(page: Page, text: string): Promise<void> {
     await page.ask('readyForInput', { pointer: false });
-    await this.real.send((input) => input.insertText(text));
+    await this.guarded(page, undefined, () => this.real.send((input) => input.insertText(text)));
   }
 
   async press(page: Page, chord: Chord): Promise<void> {

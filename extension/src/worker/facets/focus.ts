@@ -54,8 +54,8 @@ export function focusWatchers(policy: WatchPolicy): TabWatcher[] {
 
 /** Runs before a call first reaches a page: thaws or wakes the tab, or refuses at once. */
 export async function prepareTab(guard: TabGuard, tab: chrome.tabs.Tab): Promise<void> {
-  if (tab.discarded) throw tabDiscarded();
-  if (tab.frozen) return thawOnce(guard);
+  // The gate's last look may be from before a navigation, which loads and thaws a tab.
+  if (tab.discarded || tab.frozen) await rouse(guard);
   const session = attachedSession(guard.chromeId);
   if (session?.dialog) throw dialogOpen();
   // Under the debugger a hidden page counts as visible, and so goes on drawing and running its timers.
@@ -64,14 +64,16 @@ export async function prepareTab(guard: TabGuard, tab: chrome.tabs.Tab): Promise
 
 /** Runs when a page has been silent for a while, and throws if it knows why (an open dialog, a frozen tab). */
 export async function explainSilence(guard: TabGuard): Promise<void> {
-  const tab = await getTab(guard.chromeId);
-  if (tab?.discarded) throw tabDiscarded();
-  if (tab?.frozen) return thawOnce(guard);
+  await rouse(guard);
   if (await openDialogOf(guard.chromeId)) throw dialogOpen();
 }
 
-function thawOnce(guard: TabGuard): Promise<void> {
+/** Thaws a frozen tab. A discarded one is never loaded unasked. */
+async function rouse(guard: TabGuard): Promise<void> {
+  const tab = await getTab(guard.chromeId);
+  if (tab?.discarded && tab.status !== 'loading') throw tabDiscarded();
+  if (!tab?.frozen) return;
   const underWay = thawing.get(guard) ?? thaw(guard).finally(() => thawing.delete(guard));
   thawing.set(guard, underWay);
-  return underWay;
+  await underWay;
 }

@@ -3,7 +3,7 @@ import { attachedSession, detachDebugger } from '../../browser/debugger/owner.ts
 import { forgetDialog, noticedDialog, type OpenDialog } from '../../browser/wake/dialog-notices.ts';
 import { coverWithBlankTab } from '../../browser/wake/windows.ts';
 import type { TabGuard } from '../gate/guard.ts';
-import { switchRefusal, withWindow } from './waking.ts';
+import { switchRefusal, userRefusal, withWindow } from './waking.ts';
 
 export async function openDialogOf(chromeId: number): Promise<OpenDialog | undefined> {
   return attachedSession(chromeId)?.dialog ?? noticedDialog(chromeId);
@@ -22,14 +22,17 @@ export async function answerDialog(guard: TabGuard, accept: boolean, promptText?
   } else if (accept && dialog.type !== 'alert') {
     throw cannotAnswer('Chrome lets only the user accept a dialog that opened while DevTools was not attached');
   } else {
-    await dismissBySwitching(guard);
+    await dismissBySwitching(guard, dialog);
   }
   forgetDialog(chromeId);
   return dialog.message;
 }
 
 /** Chrome dismisses a tab's dialog when another tab comes to the front, unless a debugger is attached. */
-function dismissBySwitching(guard: TabGuard): Promise<void> {
+function dismissBySwitching(guard: TabGuard, { type }: OpenDialog): Promise<void> {
+  // The page goes on, but Chrome shows an alert again when its tab is back, and that takes the focus.
+  const alertRefusal = type === 'alert' && userRefusal(guard);
+  if (alertRefusal) throw cannotAnswer(`Dismissing this alert needs waking, and ${alertRefusal}`);
   return withWindow(guard, async (place) => {
     const refusal = place.hasTabStrip ? await switchRefusal(guard, place) : 'its window has no other tab';
     if (refusal) throw cannotAnswer(`Dismissing this dialog needs a switch of tabs, and ${refusal}`);
