@@ -77,6 +77,7 @@ export function startRecording(watchPolicy: WatchPolicy): TabWatcher {
       activity.replacedBy(chromeId, documentId);
       void earlyHook.want(chromeId, url);
     },
+    beforeLoad: (chromeId: number, url: string): Promise<void> => earlyHook.want(chromeId, url),
     // Requests are still heard, and each is refused by the policy, so that the one that brings the tab back is kept.
     suspend(chromeId: number): void {
       downloads.suspend(chromeId);
