@@ -2,12 +2,14 @@ import { Readability } from '@mozilla/readability';
 import { ToolError } from '../../../../protocol/errors.ts';
 import { fromDocument } from '../dom/native.ts';
 import { type PageStatus, pageStatus } from '../dom/status.ts';
+import { tidy } from '../dom/text.ts';
 import { queryAllDeep, walk } from '../dom/tree.ts';
 import { type FrameSlot, type Passage, SLACK, slotFor } from '../passage.ts';
 import { elementOf, refOf } from '../refs.ts';
 import { CopySink } from './copy.ts';
 import { htmlOf } from './html.ts';
 import { toMarkdown } from './markdown.ts';
+import { pdfText } from './pdf.ts';
 import { readInto } from './readable.ts';
 import { TextSink } from './text.ts';
 
@@ -110,9 +112,19 @@ function articleOf(root: Element, format: Format): Passage | undefined {
 
 const READERS = { markdown: markdownOf, text: textOf, html: htmlOf };
 
-export function content({ format, article, ref, selector, maxChars }: ContentRequest): Content {
-  const root: Element | null = ref ? elementOf(ref) : selector ? onlyMatch(selector) : fromDocument('documentElement');
+async function pdfContent(status: PageStatus, maxChars: number): Promise<Content> {
+  const text = await pdfText();
+  if (text === undefined) {
+    const next = 'Try again if it is still loading, or take a screenshot.';
+    throw new ToolError('TIMEOUT', "This is a PDF, and the browser's viewer did not give its text.", next);
+  }
+  return { text: tidy(text.slice(0, maxChars)), slots: [], whole: text.length <= maxChars, status, noArticle: false };
+}
+
+export function content({ format, article, ref, selector, maxChars }: ContentRequest): Content | Promise<Content> {
   const status = pageStatus();
+  if (status.pdf) return pdfContent(status, maxChars + SLACK);
+  const root: Element | null = ref ? elementOf(ref) : selector ? onlyMatch(selector) : fromDocument('documentElement');
   if (!root) return { text: '', slots: [], whole: true, status, noArticle: false };
   const found = article ? articleOf(root, format) : undefined;
   const passage = found ?? READERS[format](root, maxChars + SLACK);

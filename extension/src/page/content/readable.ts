@@ -1,7 +1,8 @@
+import { highlightedCode } from '../dom/code.ts';
 import { attribute } from '../dom/native.ts';
 import { FIELD_TAGS, FRAME_TAGS } from '../dom/role.ts';
 import { isSecretField } from '../dom/secrets.ts';
-import { isUsable, type Sight, sightAt, sightOf } from '../dom/sight.ts';
+import { type Ink, isInked, isUsable, type Sight, sightAt, sightOf } from '../dom/sight.ts';
 import { eachChunk, flatten, keepsSpaces, tidy } from '../dom/text.ts';
 import { parentOf, timeLimit, type Visitor, walk } from '../dom/tree.ts';
 
@@ -35,9 +36,15 @@ function spaced(text: string): string {
 
 /** Feeds `sink` with what is drawn under `root`. Returns whether it got to the end. */
 export function readInto(sink: Sink, root: Element): boolean {
-  const levels: { sight: Sight; style?: CSSStyleDeclaration; asWritten?: boolean }[] = [];
+  const levels: (Ink & { sight: Sight; asWritten?: boolean })[] = [];
   let level: (typeof levels)[number] = { sight: sightAt(parentOf(root)) };
   const isLate = timeLimit();
+  const feed = (text: string): boolean => {
+    if (level.style && /[\n\t]| {2}/.test(text)) level.asWritten ??= keepsSpaces(level.style);
+    if (sink.full) visitor.done = true;
+    else sink.text(level.asWritten ? tidy(text) : spaced(text), level.asWritten === true);
+    return !visitor.done;
+  };
   const visitor: Visitor = {
     enter(element, tag) {
       if (sink.full || isLate()) visitor.done = true;
@@ -56,20 +63,18 @@ export function readInto(sink: Sink, root: Element): boolean {
       sink.open(element, sight === 'shown' ? tag : 'span', display);
       levels.push(level);
       level = { sight, style };
-      return true;
+      const code = sight === 'shown' ? highlightedCode(element, tag) : undefined;
+      if (code === undefined) return true;
+      feed(code);
+      visitor.leave?.(element);
+      return false;
     },
     leave() {
       sink.close();
       level = levels.pop() ?? level;
     },
     text(node) {
-      if (level.sight !== 'shown') return;
-      eachChunk(node, (chunk) => {
-        if (level.style && /[\n\t]| {2}/.test(chunk)) level.asWritten ??= keepsSpaces(level.style);
-        if (sink.full) visitor.done = true;
-        else sink.text(level.asWritten ? tidy(chunk) : spaced(chunk), level.asWritten === true);
-        return !visitor.done;
-      });
+      if (level.sight === 'shown') eachChunk(node, (chunk) => !isInked(level, chunk) || feed(chunk));
     },
   };
   walk(root, visitor);

@@ -10,7 +10,7 @@ const MANY_SPANS = 3000;
 const seenRoots = new WeakSet<ShadowRoot>();
 const knownRoots = new Set<WeakRef<ShadowRoot>>();
 const rootListeners = new Set<(root: ShadowRoot) => void>();
-const hasManySpans = perTask(() => countElements('span') > MANY_SPANS);
+export const hasManySpans = perTask(() => countElements('span') > MANY_SPANS);
 let rootsMet = 0;
 
 /** Only ever grows. */

@@ -1,10 +1,10 @@
-import { animationsOf, checkVisibility, hasAttribute, rectOf, tagOf } from './native.ts';
+import { animationsOf, checkVisibility, rectOf, tagOf } from './native.ts';
 import { FIELD_TAGS } from './role.ts';
 import { parentOf } from './tree.ts';
 
 /**
  * How much of an element a person gets to see. It follows from the element's style and its parent's sight.
- * - `blank`: its own text is not drawn, but a descendant's may be (`visibility: hidden`, `font-size: 0`).
+ * - `blank`: its own text is not drawn, but a descendant's may be (`visibility: hidden`).
  * - `faded`: transparent until the pointer comes near. Its controls work.
  * - `transparent`, `clipped`: only form fields count, since pages lay those unseen over a drawing of their own.
  * - `gone`: nothing under it is drawn.
@@ -35,6 +35,7 @@ function isClipped(element: Element, tag: string, style: CSSStyleDeclaration, po
     if (/^rect\(([01]px,? ?){4}\)$/.test(style.clip) || /^inset\((50|100)%\)$/.test(style.clipPath)) return true;
     if (isMovedAway(element, style, position)) return true;
   }
+  if (style.transform.startsWith('matrix(0, 0, 0, 0,')) return true;
   // The overflow of these two belongs to the viewport.
   if (style.overflow === 'visible' || tag === 'html' || tag === 'body') return false;
   const { width, height } = rectOf(element);
@@ -76,8 +77,26 @@ export function sightOf(
     if (sight === 'clipped' && position === 'fixed') sight = 'shown';
     if (sight !== 'transparent' && isClipped(element, tag, style, position)) return 'clipped';
   }
-  const maySetFont = parent === 'blank' || hasAttribute(element, 'style');
-  return sight === 'shown' && maySetFont && style.fontSize === '0px' && tag !== 'img' ? 'blank' : sight;
+  return sight;
+}
+
+/** Whether the letters of text in this style are drawn. A gradient may show through letters that have no colour. */
+function drawsText(style: CSSStyleDeclaration): boolean {
+  if (style.fontSize === '0px') return false;
+  return !/^rgba\(.*, 0\)$/.test(style.color) || style.backgroundClip.includes('text') || style.textShadow !== 'none';
+}
+
+/** An element's style, and what a walk has found out about the text in it. */
+export interface Ink {
+  style?: CSSStyleDeclaration;
+  drawsText?: boolean;
+}
+
+/** False for words that are too small or too clear to be seen. */
+export function isInked(parent: Ink, text: string): boolean {
+  if (!parent.style || !/\S/.test(text)) return true;
+  parent.drawsText ??= drawsText(parent.style);
+  return parent.drawsText;
 }
 
 /** The sight of an element met outside a walk. */
@@ -94,8 +113,7 @@ export function sightAt(element: Element | null): Sight {
 /** Whether a control with this sight can be used. `parent` is its parent's sight. */
 export function isUsable(element: Element, tag: string, sight: Sight, parent: Sight): boolean {
   if (sight === 'shown' || sight === 'faded') return true;
-  if (sight === 'blank') return checkVisibility(element, FULLY_VISIBLE);
-  if (sight === 'gone' || !FIELD_TAGS.has(tag)) return false;
+  if (sight === 'gone' || sight === 'blank' || !FIELD_TAGS.has(tag)) return false;
   if (parent === 'shown') return true;
   // Editors keep their field in a wrapper of no size. A closed menu or panel has a width.
   const wrapper = parentOf(element);

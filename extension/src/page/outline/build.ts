@@ -1,12 +1,14 @@
+import { highlightedCode } from '../dom/code.ts';
 import { nameOf } from '../dom/name.ts';
 import { attribute, hasAttribute, matches } from '../dom/native.ts';
-import { plainRoleOf, roleOf } from '../dom/role.ts';
-import { isBlock, isPerceivable, isUsable, type Sight, sightAt, sightOf } from '../dom/sight.ts';
+import { FIELD_TAGS, plainRoleOf, roleOf } from '../dom/role.ts';
+import { type Ink, isBlock, isInked, isUsable, type Sight, sightAt, sightOf } from '../dom/sight.ts';
 import { CHUNK, eachChunk, flatten, keepsSpaces, tidy } from '../dom/text.ts';
 import { closestDeep, containsDeep, parentOf, timeLimit, type Visitor, walk } from '../dom/tree.ts';
-import { classify, clickable, dropRepeats, finish, HAS_HANDLER, spannedCells } from './classify.ts';
+import { classify, clickable, finish, HAS_HANDLER, spannedCells } from './classify.ts';
 import { detailOf, scrollDetail } from './detail.ts';
 import { type Item, newItem } from './item.ts';
+import { resolveLabel } from './labels.ts';
 import { isInFront } from './modal.ts';
 
 const MAY_BE_SPECIAL = `[role],[contenteditable],[inert],${HAS_HANDLER}`;
@@ -30,8 +32,7 @@ export interface Built {
   whole: boolean;
 }
 
-interface Level {
-  style: CSSStyleDeclaration | undefined;
+interface Level extends Ink {
   sight: Sight;
   block: boolean;
   pointer: boolean;
@@ -43,6 +44,8 @@ interface Level {
   depth: number;
 }
 
+const hasField = (label: Element): boolean => label instanceof HTMLLabelElement && label.control !== null;
+
 class Builder implements Visitor {
   done = false;
   readonly top: Item;
@@ -53,7 +56,7 @@ class Builder implements Visitor {
   private readonly isLate = timeLimit();
   private room: number;
   private run = '';
-  private runStart: Text | undefined;
+  private runStart: Element | Text | undefined;
   private runStyle: CSSStyleDeclaration | undefined;
 
   constructor(
@@ -100,7 +103,11 @@ class Builder implements Visitor {
     if (usable && !this.open(element, tag, style, level)) return false;
     this.above.push(parent);
     this.level = level;
-    return true;
+    const code = sight === 'shown' ? highlightedCode(element, tag) : undefined;
+    if (code === undefined) return true;
+    this.append(element, code);
+    this.leave(element);
+    return false;
   }
 
   leave(element: Element): void {
@@ -113,20 +120,23 @@ class Builder implements Visitor {
 
   text(node: Text): void {
     if (this.level.sight !== 'shown') return;
-    eachChunk(node, (chunk) => {
-      if (!this.runStart && chunk.trim()) {
-        this.runStart = node;
-        this.runStyle = this.level.style;
-      }
-      if (this.runStart) this.run += chunk;
-      if (this.run.length >= CHUNK) this.flush();
-      return !this.done;
-    });
+    eachChunk(node, (chunk) => !isInked(this.level, chunk) || this.append(node, chunk));
   }
 
   end(): void {
     this.flush();
-    for (const label of this.labels) this.resolveLabel(label);
+    for (const label of this.labels) resolveLabel(label, this.fields);
+  }
+
+  /** Adds to the run of text. Returns whether there is room for more. */
+  private append(node: Element | Text, text: string): boolean {
+    if (!this.runStart && text.trim()) {
+      this.runStart = node;
+      this.runStyle = this.level.style;
+    }
+    if (this.runStart) this.run += text;
+    if (this.run.length >= CHUNK) this.flush();
+    return !this.done;
   }
 
   private isScope(element: Element): boolean {
@@ -151,12 +161,12 @@ class Builder implements Visitor {
     const isPage = tag === 'html' || tag === 'body';
     const scroll = level.block && !isPage && !found?.complete && /auto|scroll/.test(style.overflow) && tag !== 'pre';
     const scrolled = scroll ? scrollDetail(element, style) : '';
-    if (element instanceof HTMLLabelElement && element.control && !item) {
+    if (tag === 'label' && !item && (hasField(element) || !level.pointer)) {
       item = newItem('plain', element, 'label', '', level.covered);
       this.labels.push(item);
     } else if (scrolled) {
       if (item?.kind !== 'container' && item?.kind !== 'control')
-        item = newItem('container', element, 'region', '', level.covered);
+        item = newItem('container', element, 'region', nameOf(element, 'region'), level.covered);
       item.detail += scrolled;
     } else if (item?.kind !== 'control' && item?.kind !== 'frame' && !isPage) {
       const pointed = level.pointer && !this.level.pointer;
@@ -167,7 +177,7 @@ class Builder implements Visitor {
     if (!item) return true;
     if (level.depth >= MAX_DEPTH && item.kind !== 'control' && item.kind !== 'frame') return true;
     this.add(item);
-    if (tag === 'input' || tag === 'select' || tag === 'textarea') this.fields.set(element, item);
+    if (FIELD_TAGS.has(tag)) this.fields.set(element, item);
     if (found?.complete) {
       finish(item, element, false);
       return false;
@@ -224,20 +234,6 @@ class Builder implements Visitor {
     this.add(item);
     this.fields.set(element, item);
     return false;
-  }
-
-  /** A label's text is its field's name, and is not said twice. A label stands in for a checkbox that is not drawn. */
-  private resolveLabel(label: Item): void {
-    const field = label.node instanceof HTMLLabelElement ? label.node.control : null;
-    if (!field) return;
-    const listed = this.fields.get(field);
-    if (listed) dropRepeats(label, listed.name);
-    else if (label.children.length > 0 && matches(field, '[type=checkbox],[type=radio]') && !isPerceivable(field)) {
-      const role = roleOf(field);
-      const name = nameOf(field, role);
-      Object.assign(label, { kind: 'control', role, name, detail: detailOf(field, 'input', role, name, false) });
-      dropRepeats(label, name);
-    }
   }
 }
 

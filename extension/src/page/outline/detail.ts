@@ -9,7 +9,9 @@ import {
   scrollLeft,
   scrollTop,
   scrollWidth,
+  tagOf,
 } from '../dom/native.ts';
+import { FIELD_TAGS } from '../dom/role.ts';
 import { isSecretField } from '../dom/secrets.ts';
 import { flatten } from '../dom/text.ts';
 import { quoted } from './item.ts';
@@ -131,12 +133,17 @@ export function scrollDetail(element: Element, style: CSSStyleDeclaration): stri
 /** For a control with no name: what its author calls it or its icon. */
 export function hintDetail(element: Element): string {
   const icon = queryAll(element, 'i[class], svg[class], span[class]')[0];
+  // A field's classes tell how it looks, whereas a button's often tell what it does.
+  const lastClass =
+    FIELD_TAGS.has(tagOf(element)) && !matches(element, '[type=checkbox]')
+      ? undefined
+      : attribute(element, 'class')?.trim().split(/\s+/).at(-1);
   const hint =
     attribute(element, 'name') ??
     attribute(element, 'data-testid') ??
     (icon && attribute(icon, 'class')) ??
     attribute(element, 'id') ??
-    attribute(element, 'class')?.trim().split(/\s+/).at(-1);
+    lastClass;
   const short = flatten(hint?.slice(0, 200) ?? '');
   return short && short.length <= 40 ? ` hint=${quoted(short)}` : '';
 }

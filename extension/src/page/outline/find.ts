@@ -121,7 +121,8 @@ function summaryOf(item: Item, length: number): string {
 }
 
 /** The innermost element that holds the phrase, since a script may listen for clicks on any span. */
-function elementWith(start: Text, phrase: string): Element | null {
+function elementWith(start: Element | Text, phrase: string): Element | null {
+  if (isElement(start)) return start;
   const holds = (node: Node): boolean => folded(textContent(node)?.slice(0, 100_000) ?? '').includes(phrase);
   if (holds(start)) return parentOf(start);
   let element = parentOf(start);
@@ -137,7 +138,7 @@ function elementWith(start: Text, phrase: string): Element | null {
 function lineFor({ entry, excerpt }: Match, query: Query): string {
   const { item, within, heading, control } = entry;
   let line: string;
-  if (isElement(item.node))
+  if (item.kind !== 'text')
     line = marked({ item, depth: 0, text: describe(item, true, item.name || holderName(item)) });
   else {
     const element =
@@ -182,7 +183,7 @@ export function elementsNamed({ role, name }: Omit<Query, 'text'>): Element[] {
   if (name !== undefined) items = prefer(items, (item) => folded(nameToMatch(item)) === folded(name));
   items = prefer(items, (item) => !item.covered);
   items = prefer(items, (item) => item.kind === 'control');
-  return items.flatMap(({ node }) => (isElement(node) ? node : (elementWith(node, folded(name ?? '')) ?? [])));
+  return items.flatMap(({ node }) => elementWith(node, folded(name ?? '')) ?? []);
 }
 
 /** Whether the outline shows the phrase, in any case, in a text, a name or a value. */

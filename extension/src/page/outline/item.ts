@@ -8,7 +8,7 @@ export type Kind =
 /** A node of the outline. */
 export interface Item {
   kind: Kind;
-  /** An element, or the first text node of a run of text. */
+  /** An element, or the node where a run of text starts. */
   node: Element | Text;
   role: string;
   /** For a run of text, that text. */

@@ -62,11 +62,13 @@ function viewItems({ dialogs }: Overlays, options: BuildOptions): Built {
 }
 
 export function outline({ ref, interactive, maxChars, inView }: OutlineRequest): Outline {
+  const status = pageStatus();
+  if (status.pdf) return { text: 'document type=pdf\n', slots: [], whole: true, status, modal: false, elements: 0 };
   const [built, { modal }] = withOverlays((overlays) => {
     const options = { maxChars: maxChars + SLACK, interactive, modal: overlays.modal };
     if (ref) return buildItems(elementOf(ref), { ...options, scoped: true });
     return inView ? viewItems(overlays, options) : documentItems(options);
   });
   const passage = passageOf(render(built.items, interactive), built.whole);
-  return { ...passage, status: pageStatus(), modal: modal !== undefined, elements: countElements() };
+  return { ...passage, status, modal: modal !== undefined, elements: countElements() };
 }

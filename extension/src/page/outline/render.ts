@@ -101,6 +101,9 @@ class Renderer {
   }
 }
 
+/** A named link to a place in the same page. Its name says where it leads. */
+const isJump = ({ name, detail }: Item): boolean => name !== '' && /^ #(?![/!])/.test(detail);
+
 function renderInteractive(items: Item[], depth: number, lines: Line[], context: Item | undefined): void {
   for (const item of items) {
     const { kind, role, name, children } = item;
@@ -108,7 +111,13 @@ function renderInteractive(items: Item[], depth: number, lines: Line[], context:
       kind === 'control' || kind === 'heading' || kind === 'frame' || role.endsWith('dialog') || isOperable(item);
     if (isKept) {
       const near = name || kind === 'frame' ? '' : firstText(children.length > 0 ? item : context);
-      lines.push({ item, depth, text: describe(item) + (near && ` near=${quoted(shortened(near, MAX_NEAR))}`) });
+      lines.push({
+        item,
+        depth,
+        text:
+          describe(isJump(item) ? { ...item, detail: item.detail.replace(/^ \S+/, '') } : item) +
+          (near && ` near=${quoted(shortened(near, MAX_NEAR))}`),
+      });
     }
     renderInteractive(children, isKept ? depth + 1 : depth, lines, kind === 'group' || kind === 'row' ? item : context);
   }

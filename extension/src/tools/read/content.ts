@@ -6,6 +6,8 @@ import { FRAME_TIMEOUT_MS } from './frames.ts';
 import { pageLine, shortUrl, statusNotes } from './heading.ts';
 import { type Stitching, stitcher } from './stitch.ts';
 
+const PDF_WITHOUT_TEXT = 'This is a PDF with no text to copy, such as a scan. Take a screenshot to read it.';
+
 const fillText: Stitching['fill'] = (_slot, inside) =>
   inside
     ? `[frame ${inside.page.frameId}]\n${inside.text}\n[end of frame ${inside.page.frameId}]`
@@ -36,6 +38,6 @@ export const getPageContent: TabTool<'get_page_content'> = async (args, tab) => 
   return [
     fenced({ ...part, text: isWholePage ? `${pageLine(own.status)}\n\n${part.text}` : part.text }),
     ...(own.noArticle ? ['No article was found, so this is all the content.'] : []),
-    ...statusNotes(own.status),
+    ...(own.status.pdf ? [text.trim() ? 'This is the text of a PDF.' : PDF_WITHOUT_TEXT] : statusNotes(own.status)),
   ].join('\n');
 };
