@@ -1,12 +1,17 @@
 import { ToolError } from '../../../protocol/errors.ts';
 import { isConnected } from './dom/native.ts';
 
-const refsByElement = new WeakMap<Element, string>();
+let refsByElement = new WeakMap<Element, string>();
 const elementsByRef = new Map<string, WeakRef<Element>>();
 let prefix = '';
 let next = 1;
 
 export function configureRefs(refPrefix: string, firstRef: number): void {
+  // A worker that restarted names the frame anew, and the old refs would lead to another frame.
+  if (refPrefix !== prefix) {
+    refsByElement = new WeakMap();
+    elementsByRef.clear();
+  }
   prefix = refPrefix;
   next = Math.max(next, firstRef);
 }

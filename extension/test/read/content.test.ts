@@ -34,25 +34,37 @@ describe('get_page_content', () => {
     assert.doesNotMatch(await contentOf(tab, { format: 'html' }), /'code'/);
     const ref = refOf(await tab.ok('get_dom_snapshot'), 'table');
     assert.match(await contentOf(tab, { ref }), /^\| Key/);
-    for (const [selector, code] of [['li', 'AMBIGUOUS_TARGET'], ['h6', 'TARGET_NOT_FOUND'], ['<', 'INVALID_ARGUMENT']]) {
+    for (const [selector, code] of [
+      ['li', 'AMBIGUOUS_TARGET'],
+      ['h6', 'TARGET_NOT_FOUND'],
+      ['<', 'INVALID_ARGUMENT'],
+    ]) {
       assert.match((await tab.call('get_page_content', { selector })).text, new RegExp(`^${code}`));
     }
   });
 
   test('gives the article alone, also under Trusted Types', async () => {
-    const prose = repeat(5, (index) => `<p>Sentence ${index} of the story goes on, at some length, so that it counts as prose.</p>`);
+    const prose = repeat(
+      5,
+      (index) => `<p>Sentence ${index} of the story goes on, at some length, so that it counts as prose.</p>`,
+    );
     const tab = await rig.openShared(
       `<title>Big news</title><nav><a href="/">Menu</a></nav><article><h1>Big news</h1>${prose}</article><footer>Imprint</footer>`,
       { headers: { 'content-security-policy': "require-trusted-types-for 'script'; default-src 'none'" } },
     );
     assert.match(await contentOf(tab, { article: true }), /^# Big news\n\nSentence 0.*(\n\nSentence.*){4}$/);
-    assert.match(await contentOf(tab, { article: true, format: 'text' }), /^Big news\n\nSentence 0.*(\n\nSentence.*){4}$/);
+    assert.match(
+      await contentOf(tab, { article: true, format: 'text' }),
+      /^Big news\n\nSentence 0.*(\n\nSentence.*){4}$/,
+    );
     await tab.evaluate(() => document.querySelector('article').remove());
     assert.equal((await tab.call('get_page_content', { article: true })).isError, false);
   });
 
   test('its parts add up to the whole, in each format', async () => {
-    const tab = await rig.openShared(`<ol>${repeat(450, (index) => `<li>Item 😀 ${index}`)}</ol><p>${'😀'.repeat(3000)}`);
+    const tab = await rig.openShared(
+      `<ol>${repeat(450, (index) => `<li>Item 😀 ${index}`)}</ol><p>${'😀'.repeat(3000)}`,
+    );
     for (const format of ['markdown', 'text', 'html']) {
       const parts = await allParts(tab, 'get_page_content', { format, maxChars: 2501 });
       assert.ok(parts.length > 3);
@@ -77,7 +89,8 @@ describe('frames', () => {
   test('are read in place, whatever their origin, depth or shadow root', async () => {
     const card = rig.site.page('<label>Holder <input></label>', { host: 'c.test' });
     const pay = rig.site.page(`<p>Payment</p><iframe src="${card}"></iframe>`, { host: 'b.test' });
-    const shadowed = (name) => `<iframe src="${rig.site.page(`<button>${name}</button>`, { host: 'b.test' })}"></iframe>`;
+    const shadowed = (name) =>
+      `<iframe src="${rig.site.page(`<button>${name}</button>`, { host: 'b.test' })}"></iframe>`;
     const tab = await rig.openShared(`
       <p>Before</p><iframe role="presentation" title="Pay" src="${pay}"></iframe>
       <div><template shadowrootmode="closed">${shadowed('One')}${shadowed('Two')}</template></div>
@@ -96,7 +109,10 @@ describe('frames', () => {
       ' "Written"',
       '"After"',
     ]);
-    assert.match(await contentOf(tab), /^Before\s+\[frame f\d+\]\nPayment[\s\S]+Holder[\s\S]+One[\s\S]+Two[\s\S]+Written[\s\S]+After$/);
+    assert.match(
+      await contentOf(tab),
+      /^Before\s+\[frame f\d+\]\nPayment[\s\S]+Holder[\s\S]+One[\s\S]+Two[\s\S]+Written[\s\S]+After$/,
+    );
     const frameId = /^ {2}(f\d+) http:\/\/c\.test/m.exec(await tab.ok('list_frames'))[1];
     assert.deepEqual(await outlineOf(tab, { frameId }), ['[fe] textbox "Holder"']);
     assert.match(await tab.ok('find', { name: 'holder' }), new RegExp(`\\[${frameId}e\\d+\\] textbox "Holder"`));
@@ -116,7 +132,7 @@ describe('frames', () => {
   test('a blocked one shows that it is there, and nothing of its address or content', async () => {
     const bank = rig.site.page('<p>bank balance', { host: 'bank.test' });
     const open = rig.site.page('<p>Allowed', { host: 'b.test' });
-    await rig.settings({ filter: { mode: 'block', block: ['bank.test'], allow: [] } });
+    await rig.settings({ filter: { mode: 'block', block: ['bank.test'], allow: [], categories: {} } });
     const tab = await rig.openShared(`
       <iframe src="${bank}" title="bank" name="bank" aria-label="bank"></iframe><iframe src="${open}"></iframe>
       <object data="${bank}"></object><embed src="${bank}"><a href="/x">Link <iframe src="${bank}" title="bank"></iframe></a>`);
@@ -129,7 +145,10 @@ describe('frames', () => {
 });
 
 describe('find', () => {
-  const found = async (tab, args) => fencedIn(await tab.ok('find', args)).replace(/\[e\d+\]/g, '[e]').split('\n');
+  const found = async (tab, args) =>
+    fencedIn(await tab.ok('find', args))
+      .replace(/\[e\d+\]/g, '[e]')
+      .split('\n');
 
   test('matches text, role and name, and gives context', async () => {
     const tab = await rig.openShared(`
@@ -141,17 +160,36 @@ describe('find', () => {
       '[e] button "Edit" in row "Bob | Edit"',
     ]);
     assert.deepEqual(await found(tab, { role: 'row', text: 'bob' }), ['[e] row "Bob | Edit" under "Staff"']);
-    assert.match((await found(tab, { text: 'read the terms now' })).join('\n'), /text ".*Please read the terms now.*\n.*link "the terms" \/t/);
+    assert.match(
+      (await found(tab, { text: 'read the terms now' })).join('\n'),
+      /text ".*Please read the terms now.*\n.*link "the terms" \/t/,
+    );
     await tab.ok('click', { ref: refOf(await tab.ok('find', { text: 'skip it' }), 'skip it') });
     assert.equal((await tab.info()).title, 'skipped');
     assert.match((await tab.call('find', {})).text, /^INVALID_ARGUMENT/);
   });
 
+  test('gives the ref of the very span that holds the text', async () => {
+    const tab = await rig.openShared(`
+      <p><span id="less">-</span> <span id="more">+</span></p>
+      <div style="cursor:pointer"><span id="reply">Reply</span> <span id="forward">Forward</span></div>`);
+    for (const [text, id] of [['+', 'more'], ['forward', 'forward']]) {
+      const ref = refOf(await tab.ok('find', { text }), '[e');
+      assert.match(await contentOf(tab, { ref, format: 'html' }), new RegExp(`^<span id="${id}"`));
+    }
+  });
+
   test('searches every tab that the agent can see, and no other', async () => {
-    const [one, two] = [await rig.openShared('<p>Needle one'), await rig.openShared('<p>Needle two', { active: false })];
+    const [one, two] = [
+      await rig.openShared('<p>Needle one'),
+      await rig.openShared('<p>Needle two', { active: false }),
+    ];
     await rig.open('<p>Needle private');
     const reply = await rig.ok('find', { text: 'needle' });
-    assert.match(reply, new RegExp(`^2 matches:[\\s\\S]*tab ${one.tabId} .*\\n.*Needle one.*\\ntab ${two.tabId} .*\\n.*Needle two`));
+    assert.match(
+      reply,
+      new RegExp(`^2 matches:[\\s\\S]*tab ${one.tabId} .*\\n.*Needle one.*\\ntab ${two.tabId} .*\\n.*Needle two`),
+    );
     assert.doesNotMatch(reply, /private/);
   });
 });
@@ -173,7 +211,7 @@ describe('limits', () => {
     assert.equal(await tab.evaluate(() => 1 + 1), 2);
   }
 
-  // Laying these out would take Chrome itself many seconds. `scripts/names/limits.ts` times pages that are all drawn.
+  // `content-visibility` spares Chrome the many seconds that it would take to lay all of it out.
   test('500,000 elements', async () => {
     const tab = await rig.openShared(`<script>document.write(
       ('<div style="content-visibility:auto;contain-intrinsic-size:9000px">' + '<p>Some words</p>'.repeat(500) + '</div>').repeat(1000))</script>`);
@@ -181,7 +219,8 @@ describe('limits', () => {
   });
 
   test('a text node of 50 MB', async () => {
-    const tab = await rig.openShared(`<p style="height:2000px">Start</p><div id="big" style="content-visibility:auto;margin-top:9000px"></div>
+    const tab =
+      await rig.openShared(`<p style="height:2000px">Start</p><div id="big" style="content-visibility:auto;margin-top:9000px"></div>
       <script>big.append('many words '.repeat(4_600_000))</script>`);
     await assertBounded(tab, /many words[\s\S]*Cut: /);
   });
@@ -195,7 +234,9 @@ describe('limits', () => {
   });
 
   test('200 frames', async () => {
-    const tab = await rig.openShared(repeat(200, (index) => `<iframe srcdoc="<button>Frame ${index}</button>"></iframe>`));
+    const tab = await rig.openShared(
+      repeat(200, (index) => `<iframe srcdoc="<button>Frame ${index}</button>"></iframe>`),
+    );
     const reply = await tab.ok('get_dom_snapshot');
     assert.equal(reply.match(/button "Frame \d+"/g).length, 200);
   });

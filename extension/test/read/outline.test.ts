@@ -23,7 +23,7 @@ test('tells roles, names, values, states and link targets', async () => {
     '[e] link "terms" /terms?x=1',
     '"first."',
     '[e] textbox "Name" value="Ada" required',
-    '[e] textbox "Notes" placeholder="Optional"',
+    '[e] textbox "Notes" placeholder="Optional" multiline',
     '[e] textbox "City" readonly',
     '[e] checkbox "Gift" checked',
     '[e] textbox "Due" type=date value="2030-01-02"',
@@ -104,6 +104,23 @@ test('finds what is clickable by cursor or handler, and what scrolls', async () 
   ]);
 });
 
+test('finds a pointer set on hover, icons and items inside a clickable row, and drag handles', async () => {
+  const lines = await outline(`
+    <style>.tag:hover { cursor: pointer } .icon { display: inline-block; width: 9px; height: 9px; background: url(x.png) }</style>
+    <p><span class="tag">Tag</span></p><div style="cursor:pointer">Mail <span class="icon trash"></span></div>
+    <ul><li style="cursor:pointer">Folder<ul><li>File</ul></ul><div style="cursor:grab">Handle</div>
+    <svg><circle r="9" fill="red" style="cursor:pointer"/></svg>`);
+  assert.deepEqual(lines, [
+    '[e] clickable "Tag"',
+    '[e] clickable "Mail"',
+    ' [e] clickable hint="trash"',
+    '[e] clickable "Folder"',
+    ' [e] clickable "File"',
+    '[e] clickable "Handle" draggable',
+    '[e] clickable hint="circle red"',
+  ]);
+});
+
 test('leaves out what a person cannot perceive', async () => {
   const ways = [
     'display:none',
@@ -171,10 +188,15 @@ test('keeps refs across outlines, scopes to one, and refuses one that is gone', 
   assert.match((await tab.call('get_dom_snapshot', { ref: refOf(first, 'form') })).text, /^STALE_REF/);
 });
 
-const LONG = repeat(400, (index) => `<p style="height:40px">Paragraph ${index} <a href="/${index}">link ${index}</a></p>`);
+const LONG = repeat(
+  400,
+  (index) => `<p style="height:40px">Paragraph ${index} <a href="/${index}">link ${index}</a></p>`,
+);
 
 test('starts an outline that does not fit with the dialog and the viewport, and pages through all of it', async () => {
-  const tab = await rig.openShared(`${LONG}<div role="dialog" aria-label="Notice" style="position:fixed;top:40%">Hello</div>`);
+  const tab = await rig.openShared(
+    `${LONG}<div role="dialog" aria-label="Notice" style="position:fixed;top:40%">Hello</div>`,
+  );
   await tab.evaluate(() => document.querySelectorAll('p')[300].scrollIntoView());
   const parts = await allParts(tab, 'get_dom_snapshot', { maxChars: 3000 });
   assert.match(parts[0], /^page .*\n\[e\d+\] dialog "Notice"\n "Hello"\n"Paragraph 300"\n/);
@@ -182,7 +204,10 @@ test('starts an outline that does not fit with the dialog and the viewport, and 
   const seen = new Set(parts.flatMap((part) => part.split('\n')));
   const whole = fencedIn(await tab.ok('get_dom_snapshot', { maxChars: 0 })).split('\n');
   assert.equal(whole.length, 803);
-  assert.deepEqual(whole.filter((line) => !seen.has(line)), []);
+  assert.deepEqual(
+    whole.filter((line) => !seen.has(line)),
+    [],
+  );
 });
 
 test('reads afresh for a cursor, so that it is no way round the gate', async () => {
@@ -201,14 +226,17 @@ test('reads afresh for a cursor, so that it is no way round the gate', async () 
 });
 
 test('shows secret fields as filled or empty in every kind of read', async () => {
-  const tab = await rig.openShared(`
+  const tab = await rig.openShared(
+    `
     <label>Key <input id="p" type="password" value="hunter-1" data-copy="hunter-1"></label>
     <input type="password" aria-label="Blank">
     <input autocomplete="one-time-code" value="hunter-2" aria-label="A">
     <input name="cardNumber" value="hunter-3"><label>CVC <input value="hunter-4"></label>
     <textarea style="-webkit-text-security:disc" aria-label="B">hunter-5</textarea>
     <button aria-labelledby="p">Go</button><h2>Title <input type="password" value="hunter-6"></h2>
-    <div>${repeat(6, () => '<input maxlength="1" value="§">')}</div><input aria-label="Open" value="plain">`, { level: 'full' });
+    <div>${repeat(6, () => '<input maxlength="1" value="§">')}</div><input aria-label="Open" value="plain">`,
+    { level: 'full' },
+  );
   assert.match(await tab.ok('get_dom_snapshot'), /"Key" secret filled\n.*"Blank" secret empty\n/);
   await tab.evaluate(() => {
     p.type = 'text';
@@ -238,7 +266,10 @@ test('page text cannot forge a line or end the fence, and is valid Unicode', asy
 });
 
 test('a page that overrides built-ins or clobbers the DOM changes nothing', async () => {
-  const names = 'firstChild nextSibling nodeType localName getAttribute matches parentNode shadowRoot checkVisibility labels body documentElement title querySelectorAll getElementById isConnected assignedSlot readyState baseURI implementation'.split(' ');
+  const names =
+    'firstChild nextSibling nodeType localName getAttribute matches parentNode shadowRoot checkVisibility labels body documentElement title querySelectorAll getElementById isConnected assignedSlot readyState baseURI implementation'.split(
+      ' ',
+    );
   const page = (prefix, script) => `
     <title>T</title><form aria-labelledby="h"><h2 id="h">Form</h2>
     ${names.map((name) => `<input name="${prefix}${name}" aria-label="Field">`).join('')}</form>

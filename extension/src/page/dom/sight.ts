@@ -1,4 +1,4 @@
-import { animationsOf, checkVisibility, rectOf, tagOf } from './native.ts';
+import { animationsOf, checkVisibility, hasAttribute, rectOf, tagOf } from './native.ts';
 import { FIELD_TAGS } from './role.ts';
 import { parentOf } from './tree.ts';
 
@@ -76,6 +76,9 @@ export function sightOf(
     const { position } = style;
     if (sight === 'clipped' && position === 'fixed') sight = 'shown';
     if (sight !== 'transparent' && isClipped(element, tag, style, position)) return 'clipped';
+    // Chrome tells of each element inside these whether it is drawn, but not of their own text.
+    const folded = tag === 'details' ? !hasAttribute(element, 'open') : style.contentVisibility === 'hidden';
+    if (folded && sight === 'shown') return 'blank';
   }
   return sight;
 }

@@ -10,6 +10,7 @@ import { detailOf, scrollDetail } from './detail.ts';
 import { type Item, newItem } from './item.ts';
 import { resolveLabel } from './labels.ts';
 import { isInFront } from './modal.ts';
+import { hoverPointerSelector, isInviting, isOwnTarget } from './pointer.ts';
 
 const MAY_BE_SPECIAL = `[role],[contenteditable],[inert],${HAS_HANDLER}`;
 const MAX_DEPTH = 40;
@@ -54,6 +55,7 @@ class Builder implements Visitor {
   private readonly labels: Item[] = [];
   private readonly fields = new Map<Node, Item>();
   private readonly isLate = timeLimit();
+  private readonly hoverPointer = hoverPointerSelector();
   private room: number;
   private run = '';
   private runStart: Element | Text | undefined;
@@ -69,7 +71,7 @@ class Builder implements Visitor {
     const covered = modal ? !containsDeep(modal, root) : inert;
     this.room = maxChars ?? Number.POSITIVE_INFINITY;
     this.top = newItem('plain', root, '', '', false);
-    const pointer = parent !== null && getComputedStyle(parent).cursor === 'pointer';
+    const pointer = parent !== null && isInviting(getComputedStyle(parent).cursor);
     const sight = sightAt(parent);
     this.level = {
       style: undefined,
@@ -95,7 +97,7 @@ class Builder implements Visitor {
     const block = isBlock(display);
     if (block) this.flush();
     else if (display !== 'inline' && display !== 'contents') this.run += ' ';
-    const pointer = style.cursor === 'pointer';
+    const pointer = isInviting(style.cursor) || (this.hoverPointer !== '' && matches(element, this.hoverPointer));
     const { covered, holder, depth } = parent;
     const level: Level = { style, sight, block, pointer, covered, item: undefined, holder, depth };
     if (this.options.modal) level.covered = this.isCovered(element, style, block);
@@ -169,7 +171,7 @@ class Builder implements Visitor {
         item = newItem('container', element, 'region', nameOf(element, 'region'), level.covered);
       item.detail += scrolled;
     } else if (item?.kind !== 'control' && item?.kind !== 'frame' && !isPage) {
-      const pointed = level.pointer && !this.level.pointer;
+      const pointed = level.pointer && (!this.level.pointer || (level.holder.role === 'clickable' && isOwnTarget(element, tag, style)));
       if (pointed || (special && item?.kind !== 'container' && matches(element, HAS_HANDLER))) {
         item = this.makeClickable(element, item, level.covered);
       }

@@ -94,6 +94,7 @@ function compare(before: Line[], after: Line[]): { changed: [string, Line][]; re
   // Text that a page drew again, with new nodes and the same words, has not changed.
   const byText = Map.groupBy([...byNode.values()].flat(), gist);
   const changed = paired.flatMap(({ line, old }): [string, Line][] => {
+    if (/^["|]*$/.test(line.text)) return [];
     if (old) return gist(old) === gist(line) ? [] : [['~', line]];
     return takeMatch(byText, gist(line)) ? [] : [['+', line]];
   });

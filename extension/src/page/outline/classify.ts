@@ -2,7 +2,9 @@ import { computeName, contentOf } from '../dom/name.ts';
 import { attribute, matches, rectOf } from '../dom/native.ts';
 import { CONTROL_ROLES, NAMED_BY_CONTENT } from '../dom/role.ts';
 import { flatten } from '../dom/text.ts';
-import { detailOf, hintDetail, valueDetail } from './detail.ts';
+import { detailOf, valueDetail } from './detail.ts';
+import { hintDetail } from './hint.ts';
+import { isGrip } from './pointer.ts';
 import { type Item, type Kind, newItem } from './item.ts';
 
 const MAX_CLICKABLE_NAME = 150;
@@ -58,15 +60,17 @@ export function classify(
   return { item, complete: name.complete || LEAF_TAGS.has(tag) };
 }
 
+const DRAGGABLE = '[draggable=true],.ui-sortable-handle,.ui-draggable-handle';
 /** An element with a handler in its markup, or that takes the focus or can be dragged. */
 export const HAS_HANDLER =
-  '[onclick],[onmousedown],[onmouseup],[onpointerdown],[ondblclick],[ng-click],[jsaction*="click:"],[data-action*="click->"],' +
-  '[draggable=true],[tabindex]:not([tabindex^="-"])';
+  '[onclick],[onmousedown],[onmouseup],[onpointerdown],[ondblclick],[onmouseenter],[onmouseover],a[data-handler],[ng-click],[jsaction*="click:"],[data-action*="click->"],' +
+  `${DRAGGABLE},[tabindex]:not([tabindex^="-"])`;
 
 export function clickable(element: Element, covered: boolean): Item {
   const label = flatten(attribute(element, 'aria-label')?.slice(0, MAX_CLICKABLE_NAME) ?? '');
+  const drags = matches(element, DRAGGABLE) || isGrip(getComputedStyle(element).cursor);
   const item = newItem('control', element, 'clickable', label, covered);
-  item.detail = detailOf(element, '', '', '', false) + (matches(element, '[draggable=true]') ? ' draggable' : '');
+  item.detail = detailOf(element, '', '', '', false) + (drags ? ' draggable' : '');
   return item;
 }
 
@@ -91,7 +95,11 @@ function finishClickable(item: Item, element: Element): void {
     item.name = text || flatten(attribute(element, 'title')?.slice(0, MAX_CLICKABLE_NAME) ?? '') || contentOf(element);
     item.children = [];
     if (!text && (width === 0 || height === 0)) item.kind = 'plain';
-  } else dropRepeats(item, item.name);
+  } else {
+    const [first] = children;
+    if (!item.name && first?.kind === 'text' && first.name.length <= MAX_CLICKABLE_NAME) item.name = first.name;
+    dropRepeats(item, item.name);
+  }
 }
 
 function finishControl(item: Item, element: Element, whole: boolean): void {

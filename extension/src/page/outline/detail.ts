@@ -4,14 +4,11 @@ import {
   clientHeight,
   clientWidth,
   matches,
-  queryAll,
   scrollHeight,
   scrollLeft,
   scrollTop,
   scrollWidth,
-  tagOf,
 } from '../dom/native.ts';
-import { FIELD_TAGS } from '../dom/role.ts';
 import { isSecretField } from '../dom/secrets.ts';
 import { flatten } from '../dom/text.ts';
 import { quoted } from './item.ts';
@@ -29,6 +26,7 @@ const ARIA_STATES: [string, Record<string, string>][] = [
   ['aria-expanded', { true: 'expanded', false: 'collapsed' }],
   ['aria-current', Object.fromEntries(['true', 'page', 'step', 'location', 'date', 'time'].map((v) => [v, 'current']))],
   ['aria-sort', { ascending: 'ascending', descending: 'descending' }],
+  ['aria-haspopup', { true: 'has-menu', menu: 'has-menu' }],
   ['aria-disabled', { true: 'disabled' }],
   ['aria-readonly', { true: 'readonly' }],
   ['aria-required', { true: 'required' }],
@@ -93,7 +91,7 @@ function nativeDetail(element: Element, tag: string, role: string, name: string,
   }
   if (tag === 'summary') return matches(element, 'details[open] > *') ? ' expanded' : ' collapsed';
   if (element instanceof HTMLInputElement) return inputDetail(element, role, name, whole);
-  if (element instanceof HTMLTextAreaElement) return fieldValue(element, name, whole);
+  if (element instanceof HTMLTextAreaElement) return `${fieldValue(element, name, whole)} multiline${scrollDetail(element, getComputedStyle(element))}`;
   if (element instanceof HTMLSelectElement) return selectDetail(element, whole);
   if (element instanceof HTMLMediaElement) return element.paused ? ' paused' : ' playing';
   if (element instanceof HTMLProgressElement && element.position < 0) return ' busy';
@@ -116,6 +114,7 @@ export function detailOf(element: Element, tag: string, role: string, name: stri
     if (Object.hasOwn(wordFor, value) && !(tag === 'input' && state === 'aria-checked'))
       states.add(` ${wordFor[value]}`);
   }
+  if (role === 'tab') for (const word of [' expanded', ' collapsed']) states.delete(word);
   const value = isField ? '' : (attribute(element, 'aria-valuetext') ?? attribute(element, 'aria-valuenow') ?? '');
   return native + valueDetail(value, false) + [...states].join('');
 }
@@ -128,22 +127,4 @@ export function scrollDetail(element: Element, style: CSSStyleDeclaration): stri
     axis('y', style.overflowY, scrollTop(element), scrollHeight(element) - clientHeight(element)) +
     axis('x', style.overflowX, scrollLeft(element), scrollWidth(element) - clientWidth(element))
   );
-}
-
-/** For a control with no name: what its author calls it or its icon. */
-export function hintDetail(element: Element): string {
-  const icon = queryAll(element, 'i[class], svg[class], span[class]')[0];
-  // A field's classes tell how it looks, whereas a button's often tell what it does.
-  const lastClass =
-    FIELD_TAGS.has(tagOf(element)) && !matches(element, '[type=checkbox]')
-      ? undefined
-      : attribute(element, 'class')?.trim().split(/\s+/).at(-1);
-  const hint =
-    attribute(element, 'name') ??
-    attribute(element, 'data-testid') ??
-    (icon && attribute(icon, 'class')) ??
-    attribute(element, 'id') ??
-    lastClass;
-  const short = flatten(hint?.slice(0, 200) ?? '');
-  return short && short.length <= 40 ? ` hint=${quoted(short)}` : '';
 }

@@ -1,6 +1,7 @@
-import { firstChild, isElement, nextSibling, textContent } from '../dom/native.ts';
-import { flatten, shortened } from '../dom/text.ts';
-import { parentOf } from '../dom/tree.ts';
+import { checkVisibility, isElement } from '../dom/native.ts';
+import { isBlock } from '../dom/sight.ts';
+import { CHUNK, flatten, shortened, textOf } from '../dom/text.ts';
+import { closestDeep, parentOf, type Visitor, walk } from '../dom/tree.ts';
 import { refOf } from '../refs.ts';
 import { withLines } from './classify.ts';
 import { type Item, quoted } from './item.ts';
@@ -120,30 +121,40 @@ function summaryOf(item: Item, length: number): string {
   return shortened(summary, length);
 }
 
+/** The first text node from `start` on, within its block, that holds the phrase. */
+function textWith(start: Element | Text, phrase: string): Text | undefined {
+  const block = isElement(start) ? start : closestDeep(start, (element) => isBlock(getComputedStyle(element).display));
+  let reached = isElement(start);
+  let found: Text | undefined;
+  const visitor: Visitor = {
+    enter: (element) => !reached || checkVisibility(element),
+    text(node) {
+      reached ||= node === start;
+      if (reached && folded(textOf(node, CHUNK)).includes(phrase)) [found, visitor.done] = [node, true];
+    },
+  };
+  if (block && phrase) walk(block, visitor);
+  return found;
+}
+
 /** The innermost element that holds the phrase, since a script may listen for clicks on any span. */
-function elementWith(start: Element | Text, phrase: string): Element | null {
-  if (isElement(start)) return start;
-  const holds = (node: Node): boolean => folded(textContent(node)?.slice(0, 100_000) ?? '').includes(phrase);
-  if (holds(start)) return parentOf(start);
-  let element = parentOf(start);
-  for (let node = nextSibling(start); node; ) {
-    if (isElement(node) && holds(node)) {
-      element = node;
-      node = firstChild(node);
-    } else node = nextSibling(node);
-  }
-  return element;
+function targetOf({ kind, role, name, node }: Item, phrase: string): Element | null {
+  const hasParts = kind === 'text' || (role === 'clickable' && folded(name) !== phrase);
+  const part = (hasParts && textWith(node, phrase)) || node;
+  return isElement(part) ? part : parentOf(part);
 }
 
 function lineFor({ entry, excerpt }: Match, query: Query): string {
   const { item, within, heading, control } = entry;
+  const target = targetOf(item, folded(query.text ?? query.name ?? ''));
   let line: string;
-  if (item.kind !== 'text')
-    line = marked({ item, depth: 0, text: describe(item, true, item.name || holderName(item)) });
-  else {
-    const element =
-      control && isElement(control.node) ? control.node : elementWith(item.node, folded(query.text ?? ''));
-    line = `${element ? `[${refOf(element)}] ` : ''}${control?.role ?? 'text'} ${quoted(excerpt ?? shortened(item.name, 2 * EXCERPT + 20))}`;
+  if (item.kind !== 'text') {
+    const text = describe({ ...item, node: target ?? item.node }, true, item.name || holderName(item));
+    line = marked({ item, depth: 0, text });
+  } else {
+    const element = control && control.role !== 'clickable' && isElement(control.node) ? control.node : target;
+    const words = quoted(excerpt ?? shortened(item.name, 2 * EXCERPT + 20));
+    line = `${element ? `[${refOf(element)}] ` : ''}${control?.role ?? 'text'} ${words}`;
   }
   const context = within ? summaryOf(within, MAX_CONTEXT) : '';
   if (within && context && context !== item.name) return `${line} in ${within.role} ${quoted(context)}`;
@@ -162,7 +173,9 @@ export function find({ maxChars, ...query }: Query & { maxChars: number }): Foun
   const { entries, matches, whole } = searchDocument(query);
   const lines: string[] = [];
   let room = maxChars;
-  for (const match of matches) {
+  const phrase = folded(query.text ?? query.name ?? '');
+  const inexact = ({ entry }: Match): number => Number(entry.item.name.toLowerCase() !== phrase);
+  for (const match of matches.sort((one, other) => inexact(one) - inexact(other))) {
     if (room < 0) break;
     const line = lineFor(match, query);
     lines.push(line);
@@ -183,7 +196,7 @@ export function elementsNamed({ role, name }: Omit<Query, 'text'>): Element[] {
   if (name !== undefined) items = prefer(items, (item) => folded(nameToMatch(item)) === folded(name));
   items = prefer(items, (item) => !item.covered);
   items = prefer(items, (item) => item.kind === 'control');
-  return items.flatMap(({ node }) => elementWith(node, folded(name ?? '')) ?? []);
+  return items.flatMap((item) => targetOf(item, folded(name ?? '')) ?? []);
 }
 
 /** Whether the outline shows the phrase, in any case, in a text, a name or a value. */

@@ -4,6 +4,7 @@ import type { Frame, Page, TabHandle } from '../../worker/handles.ts';
 
 /** One busy frame must not hold up the page round it. */
 export const FRAME_TIMEOUT_MS = 3000;
+const CONNECT_MS_EACH = 75;
 
 export interface ChildFrame {
   element: FrameElement;
@@ -38,8 +39,19 @@ async function identify(page: Page, awaitGreeting: boolean): Promise<Known> {
   return { page, identity: await page.ask('frameIdentity', { awaitGreeting }, { timeoutMs: FRAME_TIMEOUT_MS }) };
 }
 
-async function allThatAnswer(asked: Promise<Known>[]): Promise<Known[]> {
-  return (await Promise.all(asked.map(unlessFrameFails))).filter((known) => known !== undefined);
+async function allThatAnswer<T>(asked: Promise<T | undefined>[]): Promise<T[]> {
+  return (await Promise.all(asked.map(unlessFrameFails))).filter((answer) => answer !== undefined);
+}
+
+/** Frames that share a process take the page script in turn, so the time allowed grows with their number. */
+async function connectAll(tab: TabHandle, frames: Frame[]): Promise<Page[]> {
+  const late = Promise.withResolvers<undefined>();
+  const timer = setTimeout(() => late.resolve(undefined), FRAME_TIMEOUT_MS + frames.length * CONNECT_MS_EACH);
+  try {
+    return await allThatAnswer(frames.map(({ id }) => Promise.race([tab.page(id), late.promise])));
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 function holds(element: FrameElement, { index, siblings, greetings }: FrameIdentity): boolean {
@@ -58,7 +70,8 @@ export async function childFrames(
   refs?: string[],
 ): Promise<ChildFrame[]> {
   const readable = frames.filter((frame) => frame.parentId === parent.frameId && frame.url !== undefined);
-  const first = await allThatAnswer(readable.map(async ({ id }) => identify(await tab.page(id), false)));
+  const pages = await connectAll(tab, readable);
+  const first = await allThatAnswer(pages.map((page) => identify(page, false)));
   const elements = await parent.ask('frameElements', { greet: first.some(awaitsGreeting), refs });
   const greeted = elements.some(({ index }) => index < 0);
   const known = await allThatAnswer(
