@@ -226,6 +226,11 @@ describe('dialogs', () => {
     assert.deepEqual(await logOf(tab), [false, true, 'after', 'after', null, 'one', 'two']);
   });
 
+  test('one that follows another after a while is answered too', async () => {
+    const tab = await open(`<button onclick="confirm('First'); setTimeout(alert, 700, 'Second')">Go</button>`);
+    assert.match(await tab.ok('click', { selector: 'button' }), /First[\s\S]*Second/);
+  });
+
   test('one that nobody foresaw stops the batch', async () => {
     const tab = await open(PAGE);
     const steps = ['#c', '#p'].map((selector) => ({ action: 'click', selector }));

@@ -137,7 +137,9 @@ function notVisible(element: Element): ToolError {
       ? 'its visibility is hidden'
       : boxesOf(element).length === 0
         ? 'it has no size'
-        : 'it is transparent, clipped or off the screen';
+        : sightAt(element) === 'transparent'
+          ? 'it is transparent'
+          : 'it is clipped or off the screen';
   const next = 'Reveal it first: open its menu or section, or hover over its row.';
   return refusal('NOT_VISIBLE', `${label(element)} cannot be seen: ${cause}.`, next);
 }

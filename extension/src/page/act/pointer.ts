@@ -1,4 +1,5 @@
 import type { Step } from '../../../../protocol/generated/types.ts';
+import { contentOf } from '../dom/name.ts';
 import { containsDeep } from '../dom/tree.ts';
 import { type Aim, covered, elementAt } from './aim.ts';
 import { modifiersOf } from './chords.ts';
@@ -116,7 +117,8 @@ export async function click(
  * press now, and refuses if that is no longer the control, or its twin after a re-render.
  */
 function follower({ hit, point }: Aim, control: Element): (clicksDone: number) => Element {
-  const identity = (element: Element): string => `${element.localName} ${wordsOf(element)} ${linkOf(element)?.url}`;
+  const identity = (element: Element): string =>
+    `${element.localName} ${contentOf(element) || wordsOf(element)} ${linkOf(element)?.url}`;
   const [wanted, activated] = [identity(control), activatedBy(hit)];
   return (clicksDone) => {
     const now = elementAt(point) ?? document.documentElement;

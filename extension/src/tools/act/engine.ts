@@ -56,7 +56,7 @@ class Batch {
     if (step.action === 'wait') {
       const seen = await waitFor(run.tab, run.call, step, () => probeAll(run, false));
       run.rest = undefined;
-      return run.stepDone('wait', seen);
+      return run.stepDone('wait', seen.replace(/\.$/, ''));
     }
     this.dialogsBefore = run.dialogs.length;
     const unsettled = run.permit !== undefined && run.rest === undefined;

@@ -136,7 +136,7 @@ class Settling {
     if (age < LIMITS.asset && (loads || parses)) return undefined;
     // With no request left, it may stay so for good, as after `document.open()`.
     if (parses) return 'still-changing';
-    const changed = run.replaced || run.dialogs.length > 0 || activities.some((each) => each.changed);
+    const changed = run.replaced || activities.some((each) => each.changed);
     const reacted = changed && !activities.some(({ promises }) => promises);
     const timer = Math.min(...activities.map(({ nextTimerMs }) => nextTimerMs ?? Number.POSITIVE_INFINITY));
     const limit = reacted ? LIMITS.timer + this.requestTime(requests.quietMs) : LIMITS.lateTimer;
