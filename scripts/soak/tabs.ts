@@ -17,7 +17,9 @@ try {
   }
   await rig.change({ type: 'share_everything' });
   const list = async () => [...(await rig.ok('list_tabs')).matchAll(/^(\S+) "Tab (\d+)"/gm)];
-  console.log(`list_tabs: ${spread(await sample(50, async () => assert.equal((await list()).length, TABS)), 1)}`);
+  const [first, ...later] = await sample(51, async () => assert.equal((await list()).length, TABS));
+  console.log(`The first list_tabs after Share Everything: ${first.toFixed(0)} ms`);
+  console.log(`Later ones: ${spread(later, 1)}`);
   const tabs = await list();
   const outlines = await sample(TABS, async (index) => {
     const [, tabId, number] = tabs[index];
