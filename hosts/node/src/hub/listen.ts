@@ -10,7 +10,7 @@ export async function listenOnPort(server: Server, port: number): Promise<void> 
   try {
     await once(server.listen(port, '127.0.0.1'), 'listening');
   } catch (error) {
-    const elsewhere = 'set TABDUCT_PORT to a free port where the browser and your agents are started';
+    const elsewhere = 'move Tabduct: set TABDUCT_PORT to a free port and run `tabduct register`';
     if (systemCode(error) !== 'EADDRINUSE') {
       throw new Problem(`Port ${port} cannot be opened: ${messageOf(error)}`, `Check your firewall, or ${elsewhere}.`);
     }

@@ -9,10 +9,11 @@ const MAX_PATH_BYTES = 100;
 
 /** Where the hub of a state folder meets its hosts and the CLI. */
 export function socketPath(home: string): string {
-  const digest = (): string => createHash('sha256').update(home).digest('hex').slice(0, 24);
-  if (process.platform === 'win32') return `\\\\.\\pipe\\tabduct-${digest()}`;
+  const digest = (path: string): string => createHash('sha256').update(path).digest('hex').slice(0, 24);
+  // On Windows, paths that differ only in case are one folder.
+  if (process.platform === 'win32') return `\\\\.\\pipe\\tabduct-${digest(home.toLowerCase())}`;
   const path = join(home, 'hub.sock');
-  return Buffer.byteLength(path) <= MAX_PATH_BYTES ? path : join(shortPrivateFolder(), `${digest()}.sock`);
+  return Buffer.byteLength(path) <= MAX_PATH_BYTES ? path : join(shortPrivateFolder(), `${digest(home)}.sock`);
 }
 
 /** Undefined when no hub listens. */
