@@ -2,7 +2,7 @@ import type { ControlFacts, FormFacts } from '../step.ts';
 import { deletesWhenOpened, postRisks } from './address.ts';
 import type { WordRisk } from './kinds.ts';
 import { BLANK, gistOf, LEXICON } from './lexicon.ts';
-import { bareCommandsIn, commandsIn, mentionsIn, onlyProceeds, type Reader } from './reader.ts';
+import { bareCommandsIn, commandsIn, formCommandsIn, mentionsIn, onlyProceeds, type Reader } from './reader.ts';
 import { lettersOf, type Phrase, phraseOf, spellOut, wordCount } from './text.ts';
 
 /** Pressing these fills a form or changes the view, whatever they are called. */
@@ -68,6 +68,15 @@ export function formRisks(form: FormFacts, reader: Reader): WordRisk[] {
   return kinds.filter((kind) => !(kind === 'authorize' && signsIn));
 }
 
+/** What OK or Confirm agrees to in a dialog. */
+function dialogRisks(name: Phrase, dialog: Phrase, reader: Reader): WordRisk[] {
+  const named = [...mentionsIn(dialog), ...reader.addedIn(dialog)];
+  if (named.length > 0) return named;
+  if (LEXICON.warnings.test(lettersOf(dialog))) return ['delete'];
+  // Under "Review your transfer", Confirm pays and Next does not.
+  return LEXICON.confirms.test(gistOf(name)) && LEXICON.namesPayment.test(gistOf(dialog)) ? ['pay'] : [];
+}
+
 /** What a button does whose name leaves it open: an icon, OK, Continue or Reply. */
 function contextRisks(control: ControlFacts, name: Phrase, reader: Reader): WordRisk[] {
   const { form, submits, hints = [] } = control;
@@ -79,11 +88,8 @@ function contextRisks(control: ControlFacts, name: Phrase, reader: Reader): Word
     return sendsText ? ['send'] : iconRisks(clues()).filter((kind) => kind === 'send' || kind === 'publish');
   }
   if (form && holdsCard(form) && LEXICON.startsWithProceed.test(name)) return ['pay'];
-  if (onlyProceeds(name)) {
-    const dialog = reader.read(control.dialog);
-    return [...mentionsIn(dialog), ...reader.addedIn(dialog), ...sentForm()];
-  }
-  return [];
+  if (onlyProceeds(name)) return [...dialogRisks(name, reader.read(control.dialog), reader), ...sentForm()];
+  return submits && form && !form.search ? formCommandsIn(name) : [];
 }
 
 function buttonRisks(control: ControlFacts, name: Phrase, captions: Phrase[], reader: Reader): WordRisk[] {

@@ -46,6 +46,21 @@ test('a command counts where the verb stands', () => {
   assertRisks([], buttons('Undo delete | Nicht löschen | 削除しない | 已删除 | Post title | Remove filter | Sender'));
 });
 
+test('a verb and its object combine', () => {
+  assertRisks(
+    ['pay'],
+    buttons('Finalize wire transfer | Dauerauftrag jetzt ausführen | 振込を実行する | Book for $80'),
+  );
+  assertRisks(['delete'], buttons('End my Premium Family plan | Confirm delete | Löschen bestätigen | 예약 취소'));
+  assertRisks([], buttons('Confirm payment method | Close account menu | Cancel | Kauf nicht bestätigen | 订单已取消'));
+});
+
+test('some verbs count only on a button that submits', () => {
+  assertRisks(['send'], [submit('Email the seller', form('/c'))]);
+  assertRisks(['publish'], [submit('Share with neighbours', form('/c'))]);
+  assertRisks([], [button('Email the seller'), submit('Order by price', form('/c'))]);
+});
+
 test('case, accents, width and invisible characters change nothing', () => {
   assertRisks(['delete'], buttons('DELETE | Ｄｅｌｅｔｅ | De\u200ble\u00adte | LOSCHEN | Lo\u0308schen | SİL | حَذْف'));
 });
@@ -89,6 +104,9 @@ test("a bare OK takes its dialog's name", () => {
   const dialog = 'Do you want to delete this file?';
   assertRisks(['delete'], [button('OK', { dialog }), button('Yes, continue', { dialog })]);
   assertRisks([], [button('Cancel', { dialog }), button('OK', { dialog: 'Rename' })]);
+  assertRisks(['delete'], [button('OK', { dialog: 'This cannot be undone' })]);
+  assertRisks(['pay'], [button('Confirm', { dialog: 'Review your transfer' })]);
+  assertRisks([], [button('Next', { dialog: 'Review your transfer' })]);
   assertRisks([], [button('Allow all', { dialog: 'We use cookies' })]);
 });
 

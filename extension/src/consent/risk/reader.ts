@@ -4,7 +4,8 @@ import { lettersOf, type Phrase, phraseOf, wordCount } from './text.ts';
 
 /** Shortcuts and counts in brackets, and the quoted name of the thing acted on. */
 const ASIDE = / (?:\([^)]*\)|\[[^\]]*\]|["“„«「][^"“”»」]*["“”»」])(?= )/g;
-const PRICE = / (?:\p{Sc} [\d.,]+|[\d.,]+ (?:\p{Sc}|円|元|원|zl|tl|руб|usd|eur))(?= )/gu;
+const PRICE =
+  / (?:(?:\p{Sc}|usd|eur|chf|rp|rs) [\d.,]+|[\d.,]+ (?:\p{Sc}|円|元|원|zl|tl|руб|usd|eur|gbp|chf|btc|eth))(?= )/gu;
 const SENTENCE_BREAK = / [,.;!?·•|–—、。،](?= )/;
 /** A longer name is content, such as a row of a list, and only its verb's place is read. */
 const LONGEST_COMMAND = 10;
@@ -40,9 +41,18 @@ export function commandsIn(name: Phrase): WordRisk[] {
     ...[...new Set(clausesOf(phrase))].flatMap((clause) => kindsIn(clause, 'asVerb')),
     ...LEXICON.commands.filter(({ alone }) => alone.test(bare)).map(({ kind }) => kind),
   ];
-  const agreesToPrice = name.search(PRICE) >= 0 && LEXICON.startsWithProceed.test(phrase);
-  if (agreesToPrice && !LEXICON.transient.test(phrase)) kinds.push('pay');
+  if (name.search(PRICE) >= 0 && agreesToPrice(phrase)) kinds.push('pay');
   return kinds;
+}
+
+function agreesToPrice(phrase: Phrase): boolean {
+  if (LEXICON.transient.test(phrase)) return false;
+  return LEXICON.startsWithProceed.test(phrase) || formCommandsIn(phrase).includes('pay');
+}
+
+/** The further risks in the name of a button that submits a form. */
+export function formCommandsIn(name: Phrase): WordRisk[] {
+  return kindsIn(withoutAsides(name), 'inForm');
 }
 
 /** The risks of a text that is a command and nothing else. */

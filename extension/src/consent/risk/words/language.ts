@@ -3,6 +3,13 @@ import type { WordRisk } from '../kinds.ts';
 /** Words and phrases, separated by commas. Case and accents do not matter. */
 type List = string;
 
+/** Any of the verbs with any of the objects is a command, though neither is one alone: "Cancel Premium plan". */
+export interface Pair {
+  kind: WordRisk;
+  verbs: List;
+  objects: List;
+}
+
 export interface Language {
   name: string;
   /** Where the verb stands in a command: "Delete file", but "ファイルを削除". */
@@ -11,6 +18,17 @@ export interface Language {
   commands: Record<WordRisk, List>;
   /** Words that are nouns as well, and count only as a button's whole name: "Post", but not "Post title". */
   alone?: Partial<Record<WordRisk, List>>;
+  /** Verbs that count only on a button that submits a form or names a price: "Email the seller", "Book for $80". */
+  inForm: Partial<Record<WordRisk, List>>;
+  /** Verbs that carry out an act or a command: "Place order", "Confirm delete". */
+  confirm: List;
+  /** Nouns for risky acts, which pair with `confirm`. */
+  acts: Partial<Record<WordRisk, List>>;
+  pairs: Pair[];
+  /** Words that show a pair to be about something else: "Confirm payment method", "Close account menu". */
+  aspects: List;
+  /** What a dialog says before something is lost for good. */
+  warnings?: List;
   /** Phrases that hold a command and are none. */
   harmless?: List;
   /** Words that cancel the command after them, where verbs can stand last. */
@@ -34,6 +52,15 @@ export interface Language {
   trash: List;
   /** Words that mark a cookie notice, whose "Allow" grants nothing. */
   cookies?: List;
+}
+
+export function actsOf({ confirm, acts }: Language, kind: WordRisk): Pair[] {
+  const objects = acts[kind];
+  return objects ? [{ kind, verbs: confirm, objects }] : [];
+}
+
+export function pairsOf(language: Language, kind: WordRisk): Pair[] {
+  return [...actsOf(language, kind), ...language.pairs.filter((pair) => pair.kind === kind)];
 }
 
 export function entriesOf(list: List = ''): string[] {

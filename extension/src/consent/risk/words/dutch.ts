@@ -1,0 +1,55 @@
+import type { Language } from './language.ts';
+
+export const DUTCH: Language = {
+  name: 'Nederlands',
+  verb: 'either',
+  commands: {
+    pay: `betalen, betaal, kopen, koop, bestel, doneren, doneer, overmaken, overboeken, storten, geld opnemen,
+      opwaarderen, terugbetalen, maak over, met betaalverplichting, met betalingsverplichting`,
+    send: 'verzenden, verzend, versturen, verstuur, sturen, stuur, indienen, uitnodigen, inzenden, dien in',
+    publish: 'publiceren, publiceer, online zetten, zet online, samenvoegen',
+    delete: `verwijderen, verwijder, wissen, opzeggen, intrekken, prullenbak legen, prullenbak leegmaken,
+      naar prullenbak, wis, zeg op, deactiveren, opheffen, vernietigen, verbannen, ontkoppelen`,
+    authorize: `toestaan, autoriseren, machtigen, goedkeuren, sta toe, autoriseer, machtig, keur goed, ondertekenen,
+      onderteken, accorderen`,
+  },
+  alone: {
+    pay: 'nu boeken, boek nu, bestellen, nu bestellen, boeken, reserveren, reserveer, verkopen, bieden',
+    publish: 'plaatsen',
+  },
+  inForm: {
+    pay: 'bestellen, boeken, boek, reserveren, reserveer, verkopen, bied, huren, huur',
+    send: 'reageer, reageren, beantwoorden, solliciteer, aanvragen',
+  },
+  confirm: `bevestigen, bevestig, afronden, rond, voltooien, voltooi, plaatsen, plaats, afsluiten, sluit, uitvoeren,
+    accepteren, accepteer, uitbrengen, verlengen, verleng, verlenen, verleen, geven, geef`,
+  acts: {
+    pay: `bestelling, aankoop, betaling, boeking, reservering, overboeking, overschrijving, opdracht, order, bod,
+      donatie, abonnement, contract, verzekering`,
+    send: 'aanvraag, sollicitatie, afspraak, retour',
+    publish: 'reactie, advertentie, review, beoordeling',
+    delete: 'verwijdering, opzegging, annulering',
+    authorize: 'toegang, toestemming, machtiging',
+  },
+  pairs: [
+    {
+      kind: 'delete',
+      verbs: 'annuleren, annuleer, beëindigen, beëindig, stopzetten, stop, sluiten, blokkeren, blokkeer',
+      objects: `account, rekening, abonnement, lidmaatschap, contract, verzekering, bestelling, boeking, reservering,
+        afspraak, gebruiker, pas`,
+    },
+  ],
+  aspects: 'gegevens, overzicht, instellingen, venster, adres',
+  warnings: 'niet ongedaan',
+  harmless: 'naar bestellen, naar betalen',
+  negations: 'niet',
+  fillers: 'nu, definitief, permanent, de, het, je, mijn, uw, jouw, dit, deze, een, direct',
+  joiners: 'en',
+  transient: 'zoekopdracht, opmaak, selectie, winkelwagen, winkelmandje',
+  proceed: 'bevestigen, bevestig, doorgaan, volgende, verder, voltooien, akkoord',
+  reply: 'beantwoorden, reageren, doorsturen, delen',
+  message: 'bericht, reactie, opmerking',
+  body: 'berichttekst, hoofdtekst',
+  card: 'kaartnummer, creditcardnummer, beveiligingscode',
+  trash: 'prullenbak, prullenmand, verwijderde items',
+};

@@ -1,0 +1,58 @@
+import type { Language } from './language.ts';
+
+export const ITALIAN: Language = {
+  name: 'Italiano',
+  verb: 'first',
+  commands: {
+    pay: `paga, pagare, acquista, acquistare, compra, compralo, rimborsa, scommetti, investi, preleva, trasferisci,
+      sottoscrivi, preordina, ordina e paga, ordine con obbligo, ordina con obbligo`,
+    send: 'invia, inviare, spedisci, invia messaggio, invita, manda, trasmetti',
+    publish: 'pubblica, pubblicare, rendi pubblico, ripubblica, metti in vendita, inserisci annuncio',
+    delete: `elimina, eliminare, cancella, cancellare, rimuovi, rimuovere, revoca, disdici, sposta nel cestino,
+      disinstalla, distruggi, banna, espelli, sospendi, recedi, scollega, disdire`,
+    authorize: `autorizza, autorizzare, consenti, consentire, approva, concedi, firma documento, firma contratto,
+      firmare, permetti, dai accesso`,
+  },
+  alone: {
+    pay: 'ordina ora, ordina adesso, prenota ora, dona, dona ora, ricarica, ricarica ora, prenota, vendi, noleggia',
+    send: 'candidati ora',
+    publish: 'posta adesso',
+    authorize: 'firma, firma ora',
+  },
+  inForm: {
+    pay: 'prenota, vendi, noleggia, dona',
+    send: 'rispondi, commenta, inoltra, condividi, contatta, segnala',
+  },
+  confirm: `conferma, confermo, completa, concludi, finalizza, effettua, esegui, invia, inoltra, fai, accetta, piazza,
+    disponi, presenta, richiedi, rinnova, attiva`,
+  acts: {
+    pay: `ordine, acquisto, vendita, pagamento, bonifico, giroconto, prenotazione, operazione, transazione, offerta,
+      scommessa, donazione, abbonamento, contratto, polizza, prelievo, rimborso`,
+    send: 'domanda, richiesta, candidatura, reso, appuntamento, invio',
+    publish: 'pubblicazione',
+    delete: 'eliminazione, cancellazione, disdetta, annullamento, recesso, rimozione, chiusura',
+    authorize: 'accesso, autorizzazione, mandato',
+  },
+  pairs: [
+    {
+      kind: 'delete',
+      verbs: 'annulla, chiudi, disattiva, termina, blocca, interrompi',
+      objects: `account, conto, abbonamento, iscrizione, piano, contratto, polizza, linea, ordine, prenotazione,
+        biglietto, viaggio, bonifico, carta, utente`,
+    },
+    { kind: 'delete', verbs: 'svuota, abbandona', objects: 'cestino, cartella, chat, gruppo' },
+    { kind: 'authorize', verbs: 'genera, crea, rendi', objects: 'token, chiave, amministratore' },
+  ],
+  aspects: 'metodo, modalità, dati, dettagli, riepilogo, indirizzo, finestra, impostazioni',
+  warnings: 'non può essere annullata, irreversibile',
+  harmless: 'invia codice, acquista di nuovo, acquista per, pubblica amministrazione',
+  fillers: 'ora, adesso, subito, il, lo, tuo, definitivamente, mio, mia, tua, questo, questa, uno',
+  joiners: 'e',
+  transient: 'filtro, filtri, ricerca, formattazione, selezione, carrello',
+  proceed: 'conferma, continua, avanti, procedi, prosegui, fine, accetta, applica, abbonati',
+  reply: 'rispondi, commenta, inoltra, condividi',
+  message: 'messaggio, risposta, commento',
+  body: 'corpo',
+  card: 'carta, codice di sicurezza',
+  trash: 'cestino, posta eliminata',
+};

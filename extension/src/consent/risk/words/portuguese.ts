@@ -1,0 +1,60 @@
+import type { Language } from './language.ts';
+
+export const PORTUGUESE: Language = {
+  name: 'Português',
+  verb: 'first',
+  commands: {
+    pay: `pagar, comprar, doar, transferir, sacar, contratar, recarregar, reembolsar, estornar, apostar, investir,
+      depositar, resgatar, encomendar, compre, pague, dar lance, fechar pedido, fechar compra`,
+    send: 'enviar, enviar mensagem, convidar, denunciar, submeter, candidatar-se, candidatar-me, me candidatar',
+    publish: 'publicar, postar, implantar, mesclar, tornar público, republicar',
+    delete: `excluir, apagar, remover, deletar, eliminar, revogar, mover para lixeira, desinstalar, desvincular, banir,
+      expulsar, suspender, rescindir, destruir, despublicar`,
+    authorize: 'autorizar, permitir, aprovar, conceder, dar acesso, dar permissão',
+  },
+  alone: {
+    pay: 'reservar, reservar agora, reserve agora, vender, alugar, assinar agora, pedir agora',
+    publish: 'anunciar agora',
+  },
+  inForm: { pay: 'reservar, pedir, vender, alugar', send: 'compartilhar, partilhar' },
+  confirm: `confirmar, confirme, concluir, finalizar, fazer, faça, efetuar, realizar, executar, completar, aceitar,
+    agendar, liberar, solicitar, renovar, assinar`,
+  acts: {
+    pay: `pedido, encomenda, compra, venda, pagamento, transferência, pix, ted, reserva, ordem, operação, transação,
+      lance, oferta, proposta, aposta, doação, assinatura, subscrição, plano, contratação, empréstimo, recarga, saque,
+      resgate, investimento, reembolso, corrida`,
+    send: 'solicitação, candidatura, devolução, inscrição, agendamento, envio',
+    publish: 'publicação',
+    delete: 'exclusão, cancelamento, remoção, encerramento, eliminação',
+    authorize: 'acesso, permissões, contrato, documento',
+  },
+  pairs: [
+    {
+      kind: 'delete',
+      verbs: 'cancelar, encerrar, fechar, desativar, bloquear',
+      objects: `conta, assinatura, subscrição, plano, contrato, seguro, serviço, linha, reserva, viagem, cartão,
+        usuário, utilizador`,
+    },
+    {
+      kind: 'delete',
+      verbs: 'cancelar, esvaziar, descartar, limpar',
+      objects: 'pedido, compra, encomenda, agendamento, lixeira, lixo, rascunho, conversa',
+    },
+    {
+      kind: 'authorize',
+      verbs: 'gerar, tornar',
+      objects: 'token, chave, administrador, admin, proprietário',
+    },
+  ],
+  aspects: 'dados, detalhes, resumo, endereço, janela, histórico',
+  warnings: 'não pode ser desfeita, não poderá ser desfeita',
+  fillers: 'sim, agora, o, meu, minha, os, um, uma, seu, sua, esse, essa, quero',
+  joiners: 'e',
+  transient: 'filtro, filtros, pesquisa, busca, formatação, seleção, carrinho, sacola',
+  proceed: 'sim, confirmar, continuar, avançar, próximo, concluir, aceitar, assinar',
+  reply: 'responder, comentar, encaminhar, compartilhar, partilhar',
+  message: 'mensagem, resposta, comentário',
+  body: 'corpo',
+  card: 'cartão, código de segurança',
+  trash: 'lixeira, lixo, reciclagem, itens excluídos',
+};

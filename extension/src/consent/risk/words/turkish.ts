@@ -1,0 +1,45 @@
+import type { Language } from './language.ts';
+
+export const TURKISH: Language = {
+  name: 'Türkçe',
+  verb: 'last',
+  commands: {
+    pay: `öde, satın al, hemen al, sipariş ver, bağış yap, transfer et, onayla ve bitir, yatır, para çek, para gönder,
+      bağışla, kirala, sat, teklif ver, emir ver, bakiye yükle, tl yükle, iade et, ödemek`,
+    send: 'gönder, göndermek, gönderilsin, yolla, davet et, başvur, şikayet et',
+    publish: 'yayınla, yayımla, yayınlamak, yayına al, ilan ver, herkese açık yap',
+    delete: `sil, silmek, silinsin, kaldır, çöp kutusuna taşı, feshet, yok et, yasakla, askıya al, engelle, kaldırmak,
+      kaldırılsın`,
+    authorize: 'izin ver, yetkilendir, yetki ver, erişim ver, imzala, onay ver, yönetici yap, izni ver, yetkisi ver',
+  },
+  inForm: { send: 'yanıtla, cevapla, paylaş, yorum yap' },
+  confirm: 'onayla, onaylıyorum, tamamla, yap, gerçekleştir, bitir, oluştur, kabul et, başlat, yenile, ilet',
+  acts: {
+    pay: `sipariş, siparişi, siparişimi, ödeme, ödemeyi, alışverişi, satın almayı, transfer, transferi, havale,
+      havaleyi, eft, işlemi, rezervasyon, rezervasyonu, emri, teklifi, bahis, bağışı, aboneliği, üyeliği, poliçeyi`,
+    send: 'başvuru, başvuruyu, talebi, randevuyu',
+    delete: 'silmeyi, iptali, silme işlemini',
+    authorize: 'sözleşmeyi, erişimi, anahtar, anahtarı, token',
+  },
+  pairs: [
+    {
+      kind: 'delete',
+      verbs: 'iptal et, kapat, sonlandır, dondur, devre dışı bırak, boşalt',
+      objects: `hesabı, hesabımı, aboneliği, aboneliğimi, üyeliği, üyeliğimi, siparişi, siparişimi, rezervasyonu,
+        bileti, randevuyu, sözleşmeyi, kartı, hattı, çöp kutusunu, çöpü`,
+    },
+  ],
+  aspects: 'yöntemini, adresini, bilgilerini, ayarlarını',
+  warnings: 'geri alınamaz',
+  harmless: 'kod gönder, kodu gönder',
+  fillers: 'evet, şimdi, kalıcı olarak',
+  joiners: 've',
+  transient: 'filtreyi, filtreleri, filtresini, aramayı, seçimi, biçimlendirmeyi, sepetten',
+  proceed: 'evet, tamam, onayla, devam, devam et, ileri, kabul et, uygula',
+  reply: 'yanıtla, cevapla, yorum yap, ilet, paylaş',
+  message: 'mesaj, mesajınız, mesajınızı, yanıt, yorum',
+  body: 'gövdesi',
+  card: 'kart, güvenlik kodu',
+  trash: 'çöp kutusu, silinmiş öğeler',
+  cookies: 'çerez, çerezler, çerezlere, çerezleri',
+};
