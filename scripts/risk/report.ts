@@ -1,9 +1,13 @@
 import { HELD_OUT } from '../../extension/src/consent/risk/labelled/held-out.ts';
+import { HELD_OUT_SITES } from '../../extension/src/consent/risk/labelled/held-out-sites.ts';
 import { score } from '../../extension/src/consent/risk/labelled/score.ts';
 import { TUNING } from '../../extension/src/consent/risk/labelled/tuning.ts';
 import { MORE_TUNING } from '../../extension/src/consent/risk/labelled/tuning-more.ts';
 
-for (const [name, sets] of Object.entries({ Tuning: [TUNING, MORE_TUNING], 'Held out': [HELD_OUT] })) {
+const SETS = { Tuning: [TUNING, MORE_TUNING], 'Held out': [HELD_OUT], 'Held out, by site': [HELD_OUT_SITES] };
+const ALL = Object.values(SETS).flat();
+
+for (const [name, sets] of Object.entries(SETS)) {
   const { risky, ordinary, missed, needless } = score(...sets);
   console.log(
     `${name}: ${risky - missed.length} of ${risky} risky steps ask, and ${needless.length} of ${ordinary} ordinary ones`,
@@ -13,8 +17,8 @@ for (const [name, sets] of Object.entries({ Tuning: [TUNING, MORE_TUNING], 'Held
 }
 
 const rounds = 100;
-const { risky, ordinary } = score(TUNING, MORE_TUNING, HELD_OUT);
+const { risky, ordinary } = score(...ALL);
 const start = performance.now();
-for (let round = 0; round < rounds; round++) score(TUNING, MORE_TUNING, HELD_OUT);
+for (let round = 0; round < rounds; round++) score(...ALL);
 const microseconds = ((performance.now() - start) * 1000) / rounds / (risky + ordinary);
 console.log(`${microseconds.toFixed(0)} µs a step`);
