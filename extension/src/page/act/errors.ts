@@ -3,7 +3,7 @@ import type { ErrorCode } from '../../../../protocol/generated/types.ts';
 import { nameOf } from '../dom/name.ts';
 import { innerText } from '../dom/native.ts';
 import { roleOf } from '../dom/role.ts';
-import { hintDetail } from '../outline/detail.ts';
+import { hintDetail } from '../outline/hint.ts';
 import { refOf } from '../refs.ts';
 import { quote } from './quote.ts';
 

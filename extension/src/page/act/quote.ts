@@ -1,5 +1,5 @@
-import { flatten } from '../dom/text.ts';
-import { quoted, shortened } from '../outline/item.ts';
+import { flatten, shortened } from '../dom/text.ts';
+import { quoted } from '../outline/item.ts';
 
 /** Page text for a message. */
 export function quote(text: string, maxLength: number = 200): string {

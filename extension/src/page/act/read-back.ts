@@ -16,6 +16,7 @@ export interface Entry {
   /** The target first, then each field that the page moved the focus to, as a code in several boxes does. */
   fields: [HTMLElement, ...HTMLElement[]];
   text: string;
+  clears: boolean;
   /** What was there and is meant to stay. */
   kept: string;
 }
@@ -28,7 +29,8 @@ export function shownText(field: HTMLElement): string {
 /** Throws unless the page kept the text. Resolves to a note when there is more to say than that. */
 export async function readBack({ fields, text, kept }: Entry): Promise<string | undefined> {
   const [field] = fields;
-  if (isTerminal(field)) return 'sent, unverified';
+  // In a hidden tab, what such an editor has drawn may be older than what it holds.
+  if (isTerminal(field) || (document.hidden && drawnEditorOf(field))) return 'sent, unverified';
   const held = (): string => fields.map(shownText).join('');
   const plain = isTextControl(field) && !drawnEditorOf(field);
   // An editor's lines, spaces and empty paragraphs do not read back as they were typed.

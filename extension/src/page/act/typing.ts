@@ -47,7 +47,12 @@ export async function beginEntry(control: Element, given: string, clear: boolean
       'Close any open dialog, or take a new outline.',
     );
   }
-  const entry: Entry = { fields: [control], text, kept: clear || isPicker(control) ? '' : shownText(control) };
+  const entry: Entry = {
+    fields: [control],
+    text,
+    clears: clear,
+    kept: clear || isPicker(control) ? '' : shownText(control),
+  };
   if (isPicker(control) || isTerminal(control)) return entry;
   if (isTextControl(control) && !drawnEditorOf(control)) {
     control.select();
@@ -85,14 +90,18 @@ function requireFormat(field: HTMLElement, text: string): void {
 }
 
 export async function enter(entry: Entry): Promise<void> {
-  const { text, kept, fields } = entry;
+  const { text, clears, fields } = entry;
   const [field] = fields;
   if (isPicker(field)) {
     field.value = text;
     return fireChange(field);
   }
   if (isTerminal(field)) return typeIntoTerminal(text);
-  if (text === '') return kept === '' && shownText(field) !== '' ? strike(chordOf('Backspace')) : undefined;
+  if (text === '') {
+    // In an empty field Backspace may remove something else, such as a tag. What an editor has drawn may be stale.
+    const holdsText = drawnEditorOf(field) || shownText(field) !== '';
+    return clears && holdsText ? strike(chordOf('Backspace')) : undefined;
+  }
   if (isTextControl(field) && !drawnEditorOf(field)) return typeKeys(entry);
   // Pasted lines reach an editor as they are: typed ones would be indented, and their brackets closed twice.
   const pastes = text.includes('\n') || editContextOf(field) || drawnEditorOf(field);

@@ -2,7 +2,6 @@ import { goTo, type HistoryMove, installActionHooks, moveInHistory } from '../..
 import { NavigationWatch } from '../../browser/navigation/watch.ts';
 import type { TabGuard, TabWatcher, WatchPolicy } from '../gate/guard.ts';
 import { parseOpenable } from '../gate/sites.ts';
-import { earlyHook } from './observe/recorders.ts';
 
 /** An open dialog or a busy page holds the hooks up, and the request that follows says which. */
 const HOOKS_WAIT_MS = 1000;
@@ -41,11 +40,7 @@ export function actPermitFacet(guard: TabGuard): ActPermitFacet {
     return guard.abortable(work());
   };
   return {
-    async goTo(url): Promise<void> {
-      // Hooks reach a page's first scripts only if they are registered for its site before it loads.
-      await earlyHook.want(guard.chromeId, url);
-      return unlessAborted(() => goTo(guard.chromeId, parseOpenable(url)));
-    },
+    goTo: (url) => unlessAborted(() => goTo(guard.chromeId, parseOpenable(url))),
     moveInHistory(move): Promise<boolean> {
       const last = lastPages.get(guard.chromeId);
       const allowed = last && guard.mayRead(last, last) ? last : undefined;
