@@ -16,7 +16,11 @@ interface AxNode {
 }
 
 /** Chromium keeps the glyphs of icon fonts in a name. They say nothing, and Tabduct drops them. */
-const comparable = (name: string): string => name.replace(/[\p{Co}\u200b]/gu, '').replace(/\s+/g, ' ').trim();
+const comparable = (name: string): string =>
+  name
+    .replace(/[\p{Co}\u200b]/gu, '')
+    .replace(/\s+/g, ' ')
+    .trim();
 
 const { outputFiles } = await build({
   entryPoints: [join(import.meta.dirname, '../../extension/src/page/dom/name.ts')],
@@ -39,13 +43,16 @@ try {
       const { executionContextId } = await session.send('Page.createIsolatedWorld', { frameId: frameTree.frame.id });
       await session.send('Runtime.evaluate', { expression: outputFiles[0]?.text, contextId: executionContextId });
       const { nodes }: { nodes: AxNode[] } = await session.send('Accessibility.getFullAXTree', {});
-      const controls = nodes.filter((node) => !node.ignored && node.backendDOMNodeId && CONTROLS.test(node.role?.value ?? ''));
+      const controls = nodes.filter(
+        (node) => !node.ignored && node.backendDOMNodeId && CONTROLS.test(node.role?.value ?? ''),
+      );
       const compare = async ({ backendDOMNodeId: backendNodeId, name }: AxNode): Promise<void> => {
         const { object } = await session.send('DOM.resolveNode', { backendNodeId, executionContextId });
         const { result } = await session.send('Runtime.callFunctionOn', {
           objectId: object.objectId,
           // The parts of a date field or a video player are Chromium's own, and no page has them.
-          functionDeclaration: 'function () { return document.contains(this) || this.getRootNode().host?.shadowRoot ? names.nameOf(this) : null }',
+          functionDeclaration:
+            'function () { return document.contains(this) || this.getRootNode().host?.shadowRoot ? names.nameOf(this) : null }',
         });
         if (typeof result.value !== 'string') return;
         const [theirs, ours] = [comparable(name?.value ?? ''), comparable(result.value)];

@@ -173,7 +173,10 @@ describe('find', () => {
     const tab = await rig.openShared(`
       <p><span id="less">-</span> <span id="more">+</span></p>
       <div style="cursor:pointer"><span id="reply">Reply</span> <span id="forward">Forward</span></div>`);
-    for (const [text, id] of [['+', 'more'], ['forward', 'forward']]) {
+    for (const [text, id] of [
+      ['+', 'more'],
+      ['forward', 'forward'],
+    ]) {
       const ref = refOf(await tab.ok('find', { text }), '[e');
       assert.match(await contentOf(tab, { ref, format: 'html' }), new RegExp(`^<span id="${id}"`));
     }
@@ -223,6 +226,7 @@ describe('limits', () => {
       await rig.openShared(`<p style="height:2000px">Start</p><div id="big" style="content-visibility:auto;margin-top:9000px"></div>
       <script>big.append('many words '.repeat(4_600_000))</script>`);
     await assertBounded(tab, /many words[\s\S]*Cut: /);
+    assert.match(await tab.ok('get_dom_snapshot', { filter: 'interactive' }), /too large to read to its end/);
   });
 
   test('nesting 5,000 deep', async () => {

@@ -171,7 +171,9 @@ class Builder implements Visitor {
         item = newItem('container', element, 'region', nameOf(element, 'region'), level.covered);
       item.detail += scrolled;
     } else if (item?.kind !== 'control' && item?.kind !== 'frame' && !isPage) {
-      const pointed = level.pointer && (!this.level.pointer || (level.holder.role === 'clickable' && isOwnTarget(element, tag, style)));
+      const pointed =
+        level.pointer &&
+        (!this.level.pointer || (level.holder.role === 'clickable' && isOwnTarget(element, tag, style)));
       if (pointed || (special && item?.kind !== 'container' && matches(element, HAS_HANDLER))) {
         item = this.makeClickable(element, item, level.covered);
       }

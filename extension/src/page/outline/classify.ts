@@ -4,8 +4,8 @@ import { CONTROL_ROLES, NAMED_BY_CONTENT } from '../dom/role.ts';
 import { flatten } from '../dom/text.ts';
 import { detailOf, valueDetail } from './detail.ts';
 import { hintDetail } from './hint.ts';
-import { isGrip } from './pointer.ts';
 import { type Item, type Kind, newItem } from './item.ts';
+import { isGrip } from './pointer.ts';
 
 const MAX_CLICKABLE_NAME = 150;
 const MAX_SPAN = 50;

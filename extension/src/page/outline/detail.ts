@@ -91,7 +91,8 @@ function nativeDetail(element: Element, tag: string, role: string, name: string,
   }
   if (tag === 'summary') return matches(element, 'details[open] > *') ? ' expanded' : ' collapsed';
   if (element instanceof HTMLInputElement) return inputDetail(element, role, name, whole);
-  if (element instanceof HTMLTextAreaElement) return `${fieldValue(element, name, whole)} multiline${scrollDetail(element, getComputedStyle(element))}`;
+  if (element instanceof HTMLTextAreaElement)
+    return `${fieldValue(element, name, whole)} multiline${scrollDetail(element, getComputedStyle(element))}`;
   if (element instanceof HTMLSelectElement) return selectDetail(element, whole);
   if (element instanceof HTMLMediaElement) return element.paused ? ' paused' : ' playing';
   if (element instanceof HTMLProgressElement && element.position < 0) return ' busy';

@@ -5,7 +5,8 @@ import { quoted } from './item.ts';
 
 const MAX_HINT = 40;
 /** Classes that tell only how a thing is laid out, or that belong to every icon of a set. */
-const SAYS_NOTHING = /^(fa[a-z]?|fa-fw|icon|btn|flex|ui-(icon|widget|button|state-default|corner-\w+))$|[:[]|hover|focus|^\w{1,2}-[\d.]+$/;
+const SAYS_NOTHING =
+  /^(fa[a-z]?|fa-fw|icon|btn|flex|ui-(icon|widget|button|state-default|corner-\w+))$|[:[]|hover|focus|^\w{1,2}-[\d.]+$/;
 
 function classesOf(element: Element | undefined): string {
   const classes = (element && attribute(element, 'class')?.slice(0, 500).split(/\s+/)) ?? [];
@@ -24,9 +25,15 @@ function hintOf(element: Element): string | null | undefined {
   if (matches(element, 'input[type=radio]')) return attribute(element, 'value') ?? attribute(element, 'id') ?? given;
   // A field's classes tell how it looks, whereas a button's often tell what it does and its state.
   if (FIELD_TAGS.has(tag) && !matches(element, '[type=checkbox]')) return given ?? attribute(element, 'id');
-  if (element instanceof SVGGeometryElement) return `${tag} ${attribute(element, 'fill') ?? getComputedStyle(element).fill}`;
+  if (element instanceof SVGGeometryElement)
+    return `${tag} ${attribute(element, 'fill') ?? getComputedStyle(element).fill}`;
   const icon = queryAll(element, 'i[class], svg[class], span[class]')[0];
-  return given || classesOf(icon).trim() || flatten(`${attribute(element, 'id') ?? ''} ${classesOf(element)}`) || pictureName(element);
+  return (
+    given ||
+    classesOf(icon).trim() ||
+    flatten(`${attribute(element, 'id') ?? ''} ${classesOf(element)}`) ||
+    pictureName(element)
+  );
 }
 
 /** For a control with no name: what its author calls it or its icon. */

@@ -12,7 +12,8 @@ function hoverSelectorsIn(sheet: CSSStyleSheet): string[] {
   const known = hoverRules.get(sheet);
   if (known?.count === rules.length) return known.selectors;
   const selectors = [...rules].flatMap((rule) => {
-    if (!(rule instanceof CSSStyleRule) || !rule.selectorText.includes(':hover') || rule.style.cursor !== 'pointer') return [];
+    if (!(rule instanceof CSSStyleRule) || !rule.selectorText.includes(':hover') || rule.style.cursor !== 'pointer')
+      return [];
     // `:where(*)` matches everything, and is valid wherever `:hover` is.
     return rule.selectorText.replace(/(?<!\\):hover/g, ':where(*)');
   });

@@ -101,8 +101,12 @@ class Renderer {
   }
 }
 
-/** A named link to a place in the same page. Its name says where it leads. */
-const isJump = ({ name, detail }: Item): boolean => name !== '' && /^ #(?![/!])/.test(detail);
+/** Once a control has a name, its placeholder and a target within the page add little. */
+function brief(item: Item): Item {
+  return item.name
+    ? { ...item, detail: item.detail.replace(/^ (#(?![/!])\S+|placeholder="(?:[^"\\]|\\.)*")/, '') }
+    : item;
+}
 
 function renderInteractive(items: Item[], depth: number, lines: Line[], context: Item | undefined): void {
   for (const item of items) {
@@ -114,9 +118,7 @@ function renderInteractive(items: Item[], depth: number, lines: Line[], context:
       lines.push({
         item,
         depth,
-        text:
-          describe(isJump(item) ? { ...item, detail: item.detail.replace(/^ \S+/, '') } : item) +
-          (near && ` near=${quoted(shortened(near, MAX_NEAR))}`),
+        text: describe(brief(item)) + (near && ` near=${quoted(shortened(near, MAX_NEAR))}`),
       });
     }
     renderInteractive(children, isKept ? depth + 1 : depth, lines, kind === 'group' || kind === 'row' ? item : context);

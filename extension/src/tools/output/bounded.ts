@@ -82,6 +82,7 @@ export function endOf(text: string, start: number, limit: number): number {
 export function partOf(text: string, start: number, end: number, whole: boolean): Part {
   const part = text.slice(start, end).toWellFormed();
   if (end >= text.length && whole) return { text: part, note: '' };
+  if (!text) return { text: part, note: 'Cut: the page is too large to read to its end.' };
   const left = whole ? `${text.length - end} more characters are` : 'the rest is';
   return { text: part, note: `Cut: ${left} left out. Repeat the call with cursor "${end}-${anchorAt(text, end)}".` };
 }

@@ -15,7 +15,7 @@ export interface Stitching {
 }
 
 /** Frames read at once. Reading all would cost their number times `maxChars`. */
-const BATCH = 8;
+const BATCH = 25;
 
 /** Puts what each frame holds in its place, to any depth, until the text is longer than `maxChars`. */
 export function stitcher(
