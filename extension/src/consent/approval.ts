@@ -39,6 +39,14 @@ export function needsApproval({ facts, risks }: PlannedStep, level: Level): bool
   return risks.length > 0 || (level === 'ask' && facts.action !== 'wait');
 }
 
+/** Whether a step decides what its control holds afterwards. Merely touching a field must not unbind its value. */
+export function setsItsField({ action, control }: StepFacts): boolean {
+  if (action === 'click' || action === 'press') {
+    return /^(?:checkbox|radio|switch)$/.test(control?.role ?? '') || (action === 'press' && control?.editable === true);
+  }
+  return action === 'type' || action === 'select' || action === 'check' || action === 'upload';
+}
+
 /**
  * Whether the approved plan covers step `index` as it is now. A risky step must be just what the card showed, apart
  * from the fields that the plan's own earlier steps filled in, whose text the card showed too.
@@ -48,7 +56,8 @@ export function isCovered(plan: readonly (PlannedStep | undefined)[], index: num
   if (!shown) return false;
   if (step.risks.length === 0 && !shown.facts.control) return true;
   if (shown.document !== step.document || !step.risks.every((risk) => shown.risks.includes(risk))) return false;
-  const filled = new Set(plan.slice(0, index).map((earlier) => earlier?.facts.control?.ref));
+  const setters = plan.slice(0, index).flatMap((earlier) => (earlier && setsItsField(earlier.facts) ? earlier : []));
+  const filled = new Set(setters.map(({ facts }) => facts.control?.ref));
   return bindingOf(shown.facts, filled) === bindingOf(step.facts, filled);
 }
 

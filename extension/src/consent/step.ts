@@ -44,7 +44,7 @@ export interface FileFacts {
 }
 
 /** One step as the gate judges it and a card shows it. An approval is bound to all of it. */
-export interface StepFacts {
+export interface StepFacts extends Pick<Step, 'count' | 'button' | 'modifiers' | 'checked' | 'clear'> {
   action: Step['action'] | 'script' | 'close' | 'read_body';
   /** The target as the agent named it, for a step whose control cannot be resolved yet. */
   target?: string;

@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { PNG } from 'pngjs';
-import { until, useRig } from '../rig/index.ts';
+import { useRig } from '../rig/index.ts';
 import { catalogCalls } from './catalog-calls.ts';
 import { answer, arrived, assertRefused, goTo, nextCard, tabIdIn } from './helpers.ts';
 
@@ -63,19 +64,13 @@ async function sweep(tabId, { keep = () => true, ...samples } = {}) {
 }
 
 async function denyingCards(call) {
-  let reply = null;
-  const ended = call.then((result) => {
-    reply = result;
-  });
-  while (!reply) {
-    await Promise.race([
-      ended,
-      until(async () => reply ?? (await rig.view()).cards.some(({ id }) => id !== standingCard)),
-    ]);
-    for (const { id } of reply ? [] : (await rig.view()).cards)
+  for (;;) {
+    // Most calls raise no card, and have ended before the first look for one.
+    const reply = await Promise.race([call, sleep(100)]);
+    if (reply) return reply;
+    for (const { id } of (await rig.view()).cards)
       if (id !== standingCard) await rig.command({ type: 'answer', card: id, answer: { approved: false } });
   }
-  return reply;
 }
 let standingCard = '';
 

@@ -222,7 +222,10 @@ test('a revoke ends a call in flight, and its later steps never run', async () =
   await rig.change({ type: 'revoke_all' });
   assertRefused(await call, 'TAB_NOT_FOUND');
   await tab.evaluate(() => document.body.append('Ready'));
-  assert.equal(await clicks(tab), 1);
+  await tab.grant();
+  // A batch that still ran would have its turn before this click.
+  await click(tab);
+  assert.equal(await clicks(tab), 2);
 });
 
 test("navigating the user's tab to a new site asks, and gives that site to that agent alone", async () => {

@@ -1,6 +1,7 @@
 import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useId, useMemo } from 'preact/hooks';
+import { ownerOf, type TabAt } from '../../consent/access.ts';
 import type { Answer, Card, Question } from '../../consent/cards.ts';
 import { originOf, siteOf } from '../../consent/origins.ts';
 import type { Consent } from '../../consent/state.ts';
@@ -41,8 +42,10 @@ export function CardView({ card, tabs, consent }: { card: Card; tabs: Tabs; cons
 
   const memory = memoryOf(question);
   const tab = question.kind === 'pick_tab' ? undefined : tabs.byId.get(question.tab ?? NO_TAB);
-  const choices =
-    question.kind === 'pick_tab' ? [...tabs.byId.values()].filter(({ url }) => isShareable(consent, url)) : undefined;
+  // A tab that another agent opened would stay hidden from this one.
+  const isPickable = ({ id, url }: TabAt): boolean =>
+    isShareable(consent, url) && (ownerOf(consent, id) ?? card.agent.id) === card.agent.id;
+  const choices = question.kind === 'pick_tab' ? [...tabs.byId.values()].filter(isPickable) : undefined;
   const choice = choices?.find(({ id }) => id === picked.value);
   const asked = useMemo(() => JSON.stringify(question), [question]);
   const steady = useSteady(asked + (choice ? originOf(choice.url) : ''));

@@ -1,5 +1,5 @@
 import { Fragment, type VNode } from 'preact';
-import type { PlannedStep } from '../../consent/approval.ts';
+import { type PlannedStep, setsItsField } from '../../consent/approval.ts';
 import { siteOf } from '../../consent/origins.ts';
 import type { ControlFacts, FileFacts, FormFacts, StepFacts } from '../../consent/step.ts';
 import { Sentence } from '../shared/controls.tsx';
@@ -28,7 +28,18 @@ function Summary({ facts }: { facts: StepFacts }): VNode {
   if (action === 'press') return <Sentence of={['step_press', oneLine(facts.key ?? ''), target]} />;
   if (action === 'drag' && triggers) return <Sentence of={['step_drag_onto', target, nameOf(triggers)]} />;
   if (action === 'dialog' && facts.acceptsDialog) return <Sentence of={['step_dialog_accept']} />;
+  if (action === 'check' && facts.checked === false) return <Sentence of={['step_uncheck', target]} />;
   return <Sentence of={[facts.submit ? 'step_type_submit' : `step_${action}`, target]} />;
+}
+
+/** How the step departs from a plain one of its kind. */
+function mannerOf({ count = 1, button = 'left', modifiers = [], clear }: StepFacts): string[] {
+  return [
+    count > 1 && t('manner_times', count),
+    button !== 'left' && t(`manner_${button}`),
+    modifiers.length > 0 && t('manner_holding', modifiers.join('+')),
+    clear === false && t('manner_appending'),
+  ].filter((words) => words !== false);
 }
 
 interface StepProps {
@@ -48,6 +59,11 @@ function Step({ step: { facts, risks, origin }, earlier, isElsewhere }: StepProp
     <li>
       <p>
         <Summary facts={facts} />
+        {mannerOf(facts).map((words) => (
+          <Fragment key={words}>
+            , <b>{words}</b>
+          </Fragment>
+        ))}
         {risks.map((risk) => (
           <Fragment key={risk}>
             {' '}
@@ -102,7 +118,7 @@ function Step({ step: { facts, risks, origin }, earlier, isElsewhere }: StepProp
 /** The form was read before the plan ran, so a field that the plan fills in points to that step. */
 function Form({ form, steps }: { form: FormFacts; steps: StepFacts[] }): VNode {
   const stepThatSets = (ref: string): number =>
-    steps.findLastIndex(({ action, control }) => control?.ref === ref && action !== 'hover' && action !== 'scroll') + 1;
+    steps.findLastIndex((facts) => facts.control?.ref === ref && setsItsField(facts)) + 1;
   return (
     <>
       <p class="hint">
