@@ -3,7 +3,7 @@ import { before, describe, test } from 'node:test';
 import { declarations } from '../../../protocol/generated/declarations.ts';
 import { needsLinux, until, useRig } from '../rig/index.ts';
 import { PAGE, pageCalls, READS } from './every-tool.ts';
-import { chromeCall, detachAll, freeze, freezeInGroup, openDialog } from './support.ts';
+import { chromeCall, detachAll, freeze, freezeInGroup, isAttached, openDialog } from './support.ts';
 import { FOCUS_LOST, Typist } from './typist.ts';
 
 /** Far below the 18 s that a silent page gets, and far above what a loaded machine needs. */
@@ -191,6 +191,22 @@ describe('while the user types in another program', { skip: needsLinux }, () => 
       assert.match((await tab.call('get_dom_snapshot')).text, /^TAB_FROZEN.*working in its window/);
     });
     assert.deepEqual(switches, []);
+  });
+
+  test("Cancel on Chrome's banner keeps the debugger off that tab", async () => {
+    const tab = await rig.openShared(PAGE, { devtools: true });
+    const click = { selector: '#button', trusted: true };
+    await tab.ok('click', click);
+    const { left, top } = await chromeCall(rig, 'windows.get', (await tab.info()).windowId);
+    // No protocol reaches the banner, so the mouse tries along it, below the toolbar.
+    let tries = 0;
+    await until(async () => {
+      await rig.desktop.xdotool('mousemove', `${left + 300 + (tries++ % 15) * 40}`, `${top + 115}`, 'click', '1');
+      return (await rig.view()).consent.devtoolsCancelled.includes(tab.chromeId);
+    });
+    assert.match((await tab.call('click', click)).text, /^NOT_ALLOWED.*Cancel/);
+    await tab.ok('click', { selector: '#button' });
+    assert.equal(await isAttached(rig, tab), false);
   });
 
   const dismiss = { steps: [{ action: 'dialog', dialog: 'dismiss' }] };

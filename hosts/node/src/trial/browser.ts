@@ -54,7 +54,15 @@ export class Browser {
       ...flags,
       'about:blank',
     ];
-    const child = spawn(executable, args, { env, stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'] });
+    // In a process group of its own, the browser and its host do not get a terminal's Ctrl-C, and end in order.
+    const detached = process.platform !== 'win32';
+    // Whatever the profile, crash reports would go to the everyday browser's folder.
+    const ownEnv = { ...env, BREAKPAD_DUMP_LOCATION: join(userDataDir, 'Crash Reports') };
+    const child = spawn(executable, args, {
+      env: ownEnv,
+      detached,
+      stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
+    });
     await once(child, 'spawn');
     const exited = once(child, 'exit');
     const [, , stderr, toBrowser, fromBrowser] = child.stdio;

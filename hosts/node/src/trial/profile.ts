@@ -15,8 +15,10 @@ export function prepareProfile(home: string): TrialProfile {
   ensureHome(home);
   const trial = join(home, 'trial');
   const userDataDir = join(trial, 'profile');
-  const otherCopy = (readRegistration(home)?.app ?? packageRoot) !== packageRoot;
+  const registered = readRegistration(home);
+  const otherCopy = (registered?.app ?? packageRoot) !== packageRoot;
   // On Windows every profile launches the one registered host.
   if (otherCopy && process.platform === 'win32') return { userDataDir, extension: extensionDir(packageRoot) };
-  return { userDataDir, extension: register({ home: otherCopy ? trial : home, userDataDir }).extension };
+  const { extension } = register({ home: otherCopy ? trial : home, userDataDir, port: registered?.port });
+  return { userDataDir, extension };
 }

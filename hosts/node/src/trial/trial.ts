@@ -1,6 +1,7 @@
 import { clientSnippet, MCP_CLIENTS, SERVER_NAME } from '../../../../protocol/client-snippets.ts';
 import { findBrowser } from '../setup/browsers.ts';
-import { configuredPort, stateHome } from '../state/home.ts';
+import { preferredPort } from '../setup/registration.ts';
+import { stateHome } from '../state/home.ts';
 import { ensureHub, hubStatus, stopHub } from '../state/hub-client.ts';
 import { Problem } from '../state/problem.ts';
 import type { Access } from './agent.ts';
@@ -30,6 +31,7 @@ export async function runTrial(options: TrialOptions): Promise<void> {
   const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
   const headless = options.headless || !hasDisplay;
   const home = stateHome();
+  const port = preferredPort(home);
   const interrupted = new Promise((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
   });
@@ -37,7 +39,7 @@ export async function runTrial(options: TrialOptions): Promise<void> {
   try {
     const { userDataDir, extension } = prepareProfile(home);
     if (!(await hubStatus(home))) cleanUps.unshift(() => stopIdleHub(home));
-    const hub = await ensureHub({ home, port: configuredPort(), takeOver: false });
+    const hub = await ensureHub({ home, port, takeOver: false });
     cleanUps.unshift(() => hub.close());
     const demo = await serveDemoPage();
     cleanUps.unshift(() => demo.server.close().closeAllConnections());
@@ -47,7 +49,7 @@ export async function runTrial(options: TrialOptions): Promise<void> {
       executable,
       userDataDir,
       headless,
-      env: { ...process.env, TABDUCT_HOME: home },
+      env: { ...process.env, TABDUCT_HOME: home, TABDUCT_PORT: String(port) },
     });
     cleanUps.unshift(() => browser.close());
     const ended = Promise.race([interrupted, browser.exited]);

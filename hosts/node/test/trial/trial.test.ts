@@ -11,13 +11,14 @@ import { processesUsing } from '../../../../extension/test/rig/processes.ts';
 import { cliScript, packageRoot } from '../../src/setup/app.ts';
 import { findBrowser } from '../../src/setup/browsers.ts';
 import { shellQuote } from '../../src/setup/launcher.ts';
+import { readRegistration } from '../../src/setup/registration.ts';
 import { hubStatus } from '../../src/state/hub-client.ts';
 import { freePort } from '../../src/trial/loopback.ts';
 
 const skip = process.platform !== 'linux' && 'sends signals and reads /proc, as only Linux allows';
 
 function startTrial(t, env, ...args) {
-  const child = spawn(process.execPath, [cliScript(packageRoot), 'trial', ...args], { env });
+  const child = spawn(process.execPath, [cliScript(packageRoot), 'trial', ...args], { env, detached: true });
   const trial = { child, output: '', exitCode: once(child, 'close').then(([code]) => code) };
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (data) => (trial.output += data));
   t.after(() => child.kill());
@@ -56,14 +57,16 @@ test('the trial does its task, serves an agent until Ctrl-C, and leaves nothing 
   assert.equal(await second.exitCode, 1);
   assert.match(second.output, /trial is running already/);
 
-  trial.child.kill('SIGINT');
+  // A terminal signals the whole process group.
+  process.kill(-trial.child.pid, 'SIGINT');
   assert.equal(await trial.exitCode, 0, trial.output);
   await until(() => processesUsing(env.TABDUCT_HOME).length === 0);
-  assert.ok(!existsSync(join(env.HOME, '.config/chromium/Default')), 'the everyday profile was touched');
+  assert.ok(!existsSync(join(env.HOME, '.config/chromium')), 'the everyday profile was touched');
 
-  const again = startTrial(t, env, '--once');
+  const again = startTrial(t, { ...env, TABDUCT_PORT: '' }, '--once');
   assert.equal(await again.exitCode, 0, again.output);
   assert.match(again.output, /1 of 3 packed/);
+  assert.ok(again.output.includes(url), 'the registered port applies');
 });
 
 test('with a display, the trial runs beside the everyday browser and leaves it and its hub alone', {
@@ -73,11 +76,12 @@ test('with a display, the trial runs beside the everyday browser and leaves it a
   t.after(() => rig.close());
   const tab = await rig.openShared('<h1>Everyday</h1>');
   const { pid } = await hubStatus(rig.home);
-  const trial = startTrial(t, { ...rig.env, ...offline(rig.dir) }, '--once');
+  const trial = startTrial(t, { ...rig.env, ...offline(rig.dir), TABDUCT_PORT: String(await freePort()) }, '--once');
   assert.equal(await trial.exitCode, 0, trial.output);
   assert.doesNotMatch(trial.output, /headless/);
   assert.match(trial.output, /1 of 3 packed/);
   assert.equal((await hubStatus(rig.home)).pid, pid);
+  assert.equal(readRegistration(rig.home).port, rig.port);
   assert.match(await tab.ok('get_dom_snapshot'), /Everyday/);
 });
 
