@@ -120,7 +120,11 @@ function explainRefusal({ message }: Error): ToolError {
     return new ToolError('NAVIGATION_FAILED', "The tab shows the browser's error page.", 'Reload it, or go elsewhere.');
   }
   if (/could not load|no such file/i.test(message)) {
-    return new ToolError('INTERNAL', "The extension's files have changed or gone.", 'Ask the user to reload the extension.');
+    return new ToolError(
+      'INTERNAL',
+      "The extension's files have changed or gone.",
+      'Ask the user to reload the extension.',
+    );
   }
   if (/cannot access|cannot be scripted|policy/i.test(message)) return restrictedPage();
   return documentGone();

@@ -42,7 +42,9 @@ export function needsApproval({ facts, risks }: PlannedStep, level: Level): bool
 /** Whether a step decides what its control holds afterwards. Merely touching a field must not unbind its value. */
 export function setsItsField({ action, control }: StepFacts): boolean {
   if (action === 'click' || action === 'press') {
-    return /^(?:checkbox|radio|switch)$/.test(control?.role ?? '') || (action === 'press' && control?.editable === true);
+    return (
+      /^(?:checkbox|radio|switch)$/.test(control?.role ?? '') || (action === 'press' && control?.editable === true)
+    );
   }
   return action === 'type' || action === 'select' || action === 'check' || action === 'upload';
 }

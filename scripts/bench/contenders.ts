@@ -1,0 +1,130 @@
+import { mkdtempSync, readdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { startRig } from '../../extension/test/rig/index.ts';
+import { requestInitFor } from '../../hosts/node/src/trial/agent.ts';
+import type { Cdp } from '../../hosts/node/src/trial/cdp.ts';
+import { agentBrowser } from './drivers/agent-browser.ts';
+import { devtools } from './drivers/devtools.ts';
+import type { Driver } from './drivers/driver.ts';
+import { playwright } from './drivers/playwright.ts';
+import { tabduct } from './drivers/tabduct.ts';
+import { benchDir } from './install.ts';
+import { type Connection, connect, type Meter } from './meter.ts';
+import { launchPeerBrowser } from './stage.ts';
+
+export interface Contender extends Connection {
+  name: string;
+  driver: Driver;
+  cdp: Cdp;
+  /** Resident megabytes of its own processes, without the browser. */
+  memory(): number;
+}
+
+export type Rig = Awaited<ReturnType<typeof startRig>>;
+
+function residentMegabytes(home: string): number {
+  const sizes = readdirSync('/proc').map((pid) => {
+    try {
+      const isOurs = readFileSync(`/proc/${pid}/environ`, 'utf8').includes(`HOME=${home}`);
+      if (!isOurs || !/^(node|agent-browser)/.test(basename(readlinkSync(`/proc/${pid}/exe`)))) return 0;
+      return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
+    } catch {
+      return 0;
+    }
+  });
+  return sizes.reduce((sum, size) => sum + size, 0);
+}
+
+export function overHttp(rig: Rig): Promise<Connection> {
+  return connect(new StreamableHTTPClientTransport(new URL(rig.endpoint), { requestInit: requestInitFor(rig.token) }));
+}
+
+/** The whole chain with one shared tab. The gate judges every step; at the level full no card stops the clock. */
+export async function startTabduct(
+  name: string,
+  url: string,
+  withDevtools: boolean,
+): Promise<Contender & { rig: Rig }> {
+  const rig = await startRig({ headed: true, settings: { defaultLevel: 'full', devtools: withDevtools } });
+  const { tabId } = await rig.openShared(url);
+  const connection = await overHttp(rig);
+  return {
+    ...connection,
+    name,
+    rig,
+    driver: tabduct(connection.meter, tabId, { trusted: withDevtools }),
+    cdp: rig.cdp,
+    memory: () => residentMegabytes(rig.dir),
+    close: () => connection.close().finally(() => rig.close()),
+  };
+}
+
+interface Peer {
+  name: string;
+  command: string;
+  args(endpoint: string): string[];
+  tuning: string[];
+  driver(meter: Meter, tuned: boolean): Driver;
+  /** A tool that ends the peer's background process. */
+  farewell?: string;
+}
+
+export const PEERS: Peer[] = [
+  {
+    name: 'Playwright',
+    command: 'playwright-mcp',
+    args: (endpoint) => ['--cdp-endpoint', endpoint],
+    tuning: ['--timeout-settle', '0', '--snapshot-mode', 'none', '--codegen', 'none'],
+    driver: playwright,
+  },
+  {
+    name: 'DevTools',
+    command: 'chrome-devtools-mcp',
+    args: (endpoint) => ['--browserUrl', endpoint, '--no-usage-statistics', '--no-performance-crux'],
+    tuning: ['--no-source-maps', '--no-category-emulation', '--no-category-performance', '--no-category-memory'],
+    driver: devtools,
+  },
+  {
+    name: 'agent-browser',
+    command: 'agent-browser',
+    args: () => ['mcp'],
+    tuning: ['--tools', 'core,debug'],
+    driver: agentBrowser,
+    farewell: 'agent_browser_close',
+  },
+];
+
+export async function startPeer(peer: Peer, tuned: boolean): Promise<Contender> {
+  const dir = mkdtempSync(join(tmpdir(), 'bench-'));
+  const browser = await launchPeerBrowser(dir);
+  const env = {
+    PATH: process.env.PATH ?? '',
+    HOME: dir,
+    TMPDIR: dir,
+    CI: '1',
+    DO_NOT_TRACK: '1',
+    CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1',
+    AGENT_BROWSER_CDP: browser.port,
+  };
+  const command = join(benchDir, 'node_modules', '.bin', peer.command);
+  const args = [...peer.args(`http://127.0.0.1:${browser.port}`), ...(tuned ? peer.tuning : [])];
+  const connection = await connect(
+    new StdioClientTransport({ command, args, env, cwd: dir, stderr: 'ignore', maxBufferSize: 2 ** 28 }),
+  );
+  return {
+    ...connection,
+    name: tuned ? `${peer.name} tuned` : peer.name,
+    driver: peer.driver(connection.meter, tuned),
+    cdp: browser.cdp,
+    memory: () => residentMegabytes(dir),
+    async close(): Promise<void> {
+      if (peer.farewell) await connection.meter.call(peer.farewell).catch(console.error);
+      await connection.close();
+      await browser.close();
+      rmSync(dir, { recursive: true, force: true, maxRetries: 10 });
+    },
+  };
+}

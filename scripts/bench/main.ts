@@ -1,0 +1,72 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { root } from '../build/paths.ts';
+import { chartOf } from './chart.ts';
+import { type Contender, PEERS, startPeer, startTabduct } from './contenders.ts';
+import { benchDir, install, PEER_VERSIONS } from './install.ts';
+import { timeInterfaces } from './interfaces.ts';
+import { servePages } from './pages.ts';
+import { race } from './race.ts';
+import { markdownOf, OURS, OURS_WITH_DEVTOOLS, type Results } from './report.ts';
+import { ROWS } from './rows.ts';
+import { TASKS } from './tasks.ts';
+
+const { values: options } = parseArgs({
+  options: {
+    only: { type: 'string', default: '' },
+    peers: { type: 'string', default: '' },
+    rounds: { type: 'string' },
+    write: { type: 'boolean', default: false },
+  },
+});
+const isWanted = (name: string, pattern: string = options.only): boolean => new RegExp(pattern, 'i').test(name);
+
+function writeDocs(results: Results): void {
+  const page = join(root, 'docs', 'performance.md');
+  const tables = `\n\n${markdownOf(results)}\n\n`;
+  writeFileSync(
+    page,
+    readFileSync(page, 'utf8').replace(/(?<=<!-- results -->).*(?=<!-- end -->)/s, () => tables),
+  );
+  writeFileSync(join(root, 'docs', 'images', 'speed.svg'), chartOf(results.rows));
+}
+
+install();
+const { urls, close: closePages } = await servePages();
+const contenders: Contender[] = [];
+try {
+  contenders.push(await startTabduct(OURS, `${urls.blank}`, false));
+  const withDevtools = await startTabduct(OURS_WITH_DEVTOOLS, `${urls.blank}`, true);
+  contenders.push(withDevtools);
+  for (const peer of PEERS.filter(({ name }) => isWanted(name, options.peers))) {
+    for (const tuned of [false, true]) contenders.push(await startPeer(peer, tuned));
+  }
+  const { product } = await withDevtools.cdp.send('Browser.getVersion');
+  const versions = Object.entries(PEER_VERSIONS).map(([name, version]) => `\`${name}\` ${version}`);
+  const results: Results = {
+    machine: `${cpus().length} cores of ${cpus()[0]?.model}, ${product} under Xvfb, Node ${process.versions.node}. Peers: ${versions.join(', ')}.`,
+    contenders: contenders.map(({ name, catalogTokens }) => ({ name, catalogTokens, megabytes: [] })),
+    rows: [],
+  };
+  for (const row of [...ROWS, ...TASKS].filter(({ name }) => isWanted(name))) {
+    const result = await race(row, contenders, urls, Number(options.rounds ?? row.rounds));
+    results.rows.push(result);
+    for (const [index, contender] of contenders.entries())
+      results.contenders[index]?.megabytes.push(contender.memory());
+    console.error(row.name);
+    for (const [name, failure] of Object.entries(result.figures).filter(([, each]) => typeof each === 'string')) {
+      console.error(`  ${name} failed: ${failure}`);
+      if (name.startsWith(OURS)) process.exitCode = 1;
+    }
+  }
+  if (isWanted('interfaces'))
+    results.interfaces = await timeInterfaces(withDevtools.rig, urls, Number(options.rounds ?? 9));
+  writeFileSync(join(benchDir, 'results.json'), JSON.stringify(results));
+  console.log(markdownOf(results));
+  if (options.write) writeDocs(results);
+} finally {
+  await Promise.allSettled(contenders.map((contender) => contender.close()));
+  closePages();
+}
