@@ -19,6 +19,8 @@ export async function buildExtension(): Promise<void> {
     format: 'iife',
     target: 'chrome132',
     loader: { '.html': 'copy' },
+    // The page script is sent to every frame that an agent reads.
+    minify: true,
   });
   writeLicenses(metafile, join(base, 'dist'));
   await zipExtension();

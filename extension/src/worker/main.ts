@@ -1,3 +1,4 @@
+import { forgetTabsOnChange } from '../browser/tab-memory.ts';
 import { getTab } from '../browser/tabs.ts';
 import { toolNames, tools } from '../tools/index.ts';
 import { tabLine } from '../tools/tabs/tab-line.ts';
@@ -63,6 +64,7 @@ async function start(): Promise<Core> {
   return core;
 }
 
+forgetTabsOnChange();
 const ready: Promise<Core> = start();
 followTabs(ready);
 startSurfaces(ready.then(forUser));

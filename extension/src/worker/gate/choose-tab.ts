@@ -1,6 +1,7 @@
 import { ToolError } from '../../../../protocol/errors.ts';
 import type { Agent } from '../../../../protocol/generated/types.ts';
-import { getTab, queryTabs, type Tab } from '../../browser/tabs.ts';
+import { recallTab } from '../../browser/tab-memory.ts';
+import { queryTabs, type Tab } from '../../browser/tabs.ts';
 import { tabLine } from '../../tools/tabs/tab-line.ts';
 import type { WorkerState } from '../state/state.ts';
 import { listed } from './browser-handle.ts';
@@ -16,7 +17,7 @@ export async function chooseTab(state: WorkerState, agent: Agent, tabId: string 
     return tab && access && access.state !== 'hidden' ? [{ tab, access }] : [];
   };
   const chromeId = tabId === undefined ? undefined : state.chromeIdOf(tabId);
-  const tabs = tabId === undefined ? await queryTabs() : chromeId === undefined ? [] : [await getTab(chromeId)];
+  const tabs = tabId === undefined ? await queryTabs() : chromeId === undefined ? [] : [await recallTab(chromeId)];
   const known = tabs.flatMap(decide);
   const open = known.filter(({ access }) => access.state === 'open');
   if (open.length > 1) {

@@ -8,6 +8,7 @@ import {
   restrictedPage,
   topFrame,
 } from '../../browser/documents.ts';
+import { recallTopFrame } from '../../browser/tab-memory.ts';
 import { mayReadFrame } from '../../consent/filter.ts';
 import type { AskOptions, Frame, Page } from '../handles.ts';
 import { refusalFor } from './refusals.ts';
@@ -112,7 +113,7 @@ export class Pages {
     await this.prepare();
     if (this.top && !this.top.gone.aborted) return this.top;
     for (let attempt = 1; ; attempt++) {
-      const frame = await topFrame(this.visit.chromeId);
+      const frame = await (attempt === 1 ? recallTopFrame : topFrame)(this.visit.chromeId);
       try {
         if (!frame || !this.isReadable([frame.url])) {
           const { tab } = await this.visit.check();

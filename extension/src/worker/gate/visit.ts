@@ -1,5 +1,6 @@
 import type { ToolDeclaration } from '../../../../protocol/generated/types.ts';
-import { getTab, type Tab, watchTab } from '../../browser/tabs.ts';
+import { recallTab } from '../../browser/tab-memory.ts';
+import { type Tab, watchTab } from '../../browser/tabs.ts';
 import type { Access } from '../../consent/access.ts';
 import type { Question } from '../../consent/cards.ts';
 import { siteOf } from '../../consent/origins.ts';
@@ -61,7 +62,7 @@ export class Visit {
 
   /** Decides on where the tab is now. It may be paused or held. */
   async look(): Promise<Decided> {
-    const tab = await getTab(this.chromeId);
+    const tab = await recallTab(this.chromeId);
     this.job.signal.throwIfAborted();
     const access = tab && this.accessAt(tab.url);
     if (!tab || !access || access.state === 'hidden') throw tabNotFound();

@@ -1,0 +1,48 @@
+import { type BrowserFrame, topFrame } from './documents.ts';
+import { getTab, type Tab } from './tabs.ts';
+
+interface Memory {
+  tab?: Tab;
+  top?: BrowserFrame;
+}
+
+/**
+ * What Chrome last said of each tab at rest, until an event says that it may have changed. The gate decides several
+ * times in a call, and asking Chrome each time cost more than the rest of a click.
+ */
+const memories = new Map<number, Memory>();
+
+/** Call at start-up, before any other listener is added, so that none of them finds a stale tab. */
+export function forgetTabsOnChange(): void {
+  const { tabs, webNavigation: web } = chrome;
+  const forget = (tabId: number): void => void memories.delete(tabId);
+  const navigations = [
+    web.onBeforeNavigate,
+    web.onCommitted,
+    web.onErrorOccurred,
+    web.onHistoryStateUpdated,
+    web.onReferenceFragmentUpdated,
+  ];
+  for (const event of navigations) event.addListener(({ tabId }: { tabId: number }) => forget(tabId));
+  for (const event of [tabs.onUpdated, tabs.onAttached, tabs.onRemoved]) event.addListener(forget);
+  // These do not name the tab that was in front, or the one that went, in the same place.
+  for (const event of [tabs.onActivated, tabs.onReplaced]) event.addListener(() => memories.clear());
+}
+
+export async function recallTab(id: number): Promise<Tab | undefined> {
+  const memory = memories.get(id) ?? {};
+  if (memory.tab) return memory.tab;
+  // An event that comes before the answer drops this entry, and the answer with it.
+  memories.set(id, memory);
+  const tab = await getTab(id);
+  if (tab?.status === 'complete' && !tab.pendingUrl && !tab.frozen) memory.tab = tab;
+  else memories.delete(id);
+  return tab;
+}
+
+export async function recallTopFrame(id: number): Promise<BrowserFrame | undefined> {
+  const memory = memories.get(id);
+  if (!memory?.tab) return topFrame(id);
+  memory.top ??= await topFrame(id);
+  return memory.top;
+}
