@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from '../check.ts';
 
 const DIAL_MS = 1000;
+const handedOut = new Set<number>();
 
 export async function listen(server: Server, port: number): Promise<number> {
   await once(server.listen(port, '127.0.0.1'), 'listening');
@@ -12,9 +13,13 @@ export async function listen(server: Server, port: number): Promise<number> {
   return address.port;
 }
 
+/** Never the same one twice: the system may offer a port again while the host that got it is still starting. */
 export async function unusedPort(): Promise<number> {
   const server = createServer();
-  return listen(server, 0).finally(() => once(server.close(), 'close'));
+  const port = await listen(server, 0).finally(() => once(server.close(), 'close'));
+  if (handedOut.has(port)) return unusedPort();
+  handedOut.add(port);
+  return port;
 }
 
 /** A system with no route to the address lets the attempt time out. */

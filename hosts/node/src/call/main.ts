@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import { declarations } from '../../../../protocol/generated/declarations.ts';
 import { callTool, errorCodeOf, textOf } from '../client/call-tool.ts';
 import { describeError } from '../setup/report.ts';
+import { stateHome } from '../state/home.ts';
+import { Tokens } from '../state/tokens.ts';
 import { Exit, exitCodeFor } from './exit-codes.ts';
 import { parseInvocation, quote, UsageError } from './flags.ts';
 import { generalHelp, toolHelp } from './help.ts';
@@ -36,6 +38,7 @@ async function run([name, ...words]: string[]): Promise<number> {
     return Exit.ok;
   }
   if (tool.name === 'screenshot' && out?.toLowerCase().endsWith('.png')) args.format ??= 'png';
+  if (agent !== undefined) await checkAgent(agent);
 
   const result = await callTool(tool.name, args, { agent, conversation: conversation(process) });
   const code = result.isError ? errorCodeOf(result) : undefined;
@@ -45,6 +48,12 @@ async function run([name, ...words]: string[]): Promise<number> {
     throw new UsageError(`The image could not be saved: ${describeError(error)}.`);
   }
   return code ? exitCodeFor(code) : Exit.ok;
+}
+
+async function checkAgent(name: string): Promise<void> {
+  await new Tokens(stateHome()).get(name).catch((error: unknown) => {
+    throw new UsageError(describeError(error));
+  });
 }
 
 function fail(error: unknown): number {

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { hubBundle, packageRoot } from '../setup/app.ts';
 import { BROWSERS, sandboxedBrowsers } from '../setup/browsers.ts';
 import { commandName } from '../setup/command-name.ts';
@@ -17,8 +17,8 @@ interface Target {
 export function addRegisterCommands(program: Command): void {
   const withTarget = (command: Command): Command =>
     command
-      .option('--browser <name>', `only this browser: ${BROWSERS.map(({ id }) => id).join(', ')}`)
-      .option('--user-data-dir <dir>', 'only the profile folder that the browser is started with');
+      .option('--browser <name>', `only this browser: ${BROWSERS.map(({ id }) => id).join(', ')}`, notEmpty)
+      .option('--user-data-dir <dir>', 'only the profile folder that the browser is started with', notEmpty);
 
   withTarget(program.command('register'))
     .description('let your browsers launch Tabduct')
@@ -44,6 +44,12 @@ Next:
       const removed = unregister({ ...target, home: stateHome() });
       console.log(removed.map((place) => `Removed ${place}`).join('\n') || 'Nothing was registered.');
     });
+}
+
+/** A script's unset variable must not stand for every browser. */
+function notEmpty(text: string): string {
+  if (text) return text;
+  throw new InvalidArgumentError('Give a value, or leave the option out.');
 }
 
 /** A new build of the same version does not replace a running hub by itself, nor does a new port. Shares stay. */

@@ -2,7 +2,8 @@ import { launcherPath, shellQuote } from './launcher.ts';
 import { findOnPath, type Machine } from './machine.ts';
 
 /** npm puts node_modules/.bin on PATH only while it runs a script. */
-const isOnPath = (machine: Machine): boolean => findOnPath('tabduct', machine)?.includes('node_modules') === false;
+export const isOnPath = (machine: Machine): boolean =>
+  findOnPath('tabduct', machine)?.includes('node_modules') === false;
 
 /** What the user types to run Tabduct. After `npx` or from a checkout it is not on their PATH, but the launcher is there. */
 export function commandName(home: string, machine: Machine): string {

@@ -101,9 +101,15 @@ export function unregister({ home, browser, userDataDir, machine = thisMachine()
     }
   }
   if (record) {
+    const placeOf = ({ file, key }: ManifestSlot): string => key ?? file;
+    const gone = slots.map(placeOf);
+    // Browsers that share a place go together, or `doctor --fix` would bring it back.
+    const left = BROWSERS.filter(
+      (each) => !browserSlots(each, home, machine).some((slot) => gone.includes(placeOf(slot))),
+    );
     save(home, {
       ...record,
-      browsers: record.browsers.filter((id) => !browsers.some((each) => each.id === id)),
+      browsers: record.browsers.filter((id) => left.some((each) => each.id === id)),
       userDataDirs: record.userDataDirs.filter((dir) => !dirs.includes(dir)),
     });
   }

@@ -25,12 +25,12 @@ test('tabduct call', async (t) => {
     const invalid = await call('click', '--button', 'sideways');
     assert.equal(invalid.code, 2);
     assert.match(invalid.stderr, /INVALID_ARGUMENT.*"button"/);
+    assert.equal((await call('list_tabs', '--agent', 'nobody')).code, 2);
   });
 
-  await t.test('with no browser or no such token it exits with 3', async () => {
+  await t.test('with no browser it exits with 3', async () => {
     const { code, stdout } = await call('list_tabs', '--json');
     assert.deepEqual([code, JSON.parse(stdout).ok, JSON.parse(stdout).code], [3, false, 'NO_BROWSER']);
-    assert.equal((await call('list_tabs', '--agent', 'nobody')).code, 3);
   });
 
   const browser = await box.browser();

@@ -194,6 +194,15 @@ test("connecting again keeps the user's own settings for Tabduct, and drops the 
   assert.match(read(path), /# about the next\n\[mcp_servers.tabduct2]\ncommand = "x"/);
 });
 
+test('what a running client saves while connect prepares is kept', async (t) => {
+  const { client, options, path } = await setUp(t, 'claude-code');
+  put(path, '{}');
+  const connecting = connect(client, options);
+  put(path, '{"history": [1]}');
+  await connecting;
+  assert.deepEqual(Object.keys(parsed(path)), ['mcpServers', 'history']);
+});
+
 test('a config that cannot be parsed or safely edited is left as it is, with the cause and no token', async (t) => {
   const { home, options } = await setUp(t, 'cursor');
   for (const [name, content, cause] of [

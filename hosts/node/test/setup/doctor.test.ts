@@ -6,6 +6,9 @@ import { test } from 'node:test';
 import { errorResult } from '../../../../protocol/errors.ts';
 import { streamPeer } from '../../../../protocol/wire/stream.ts';
 import { cliScript, packageRoot } from '../../src/setup/app.ts';
+import { configPath } from '../../src/setup/clients/config-file.ts';
+import { clientByName, currentEndpoint } from '../../src/setup/clients/connect.ts';
+import { checkClient } from '../../src/setup/doctor/client-checks.ts';
 import { endpointAt } from '../../src/state/home.ts';
 import { hubStatus } from '../../src/state/hub-client.ts';
 import { hubMethods } from '../../src/state/hub-messages.ts';
@@ -120,11 +123,18 @@ test('with a browser', needsPosix, async (t) => {
     t.test(`it finds and mends ${name}`, async () => {
       await damage();
       const { failed, [link]: check } = await doctor('--fix');
-      assert.deepEqual([failed, check.status], [[], 'ok']);
+      // `fixed` holds only what is no longer found. A warning may remain, of a browser in /Applications.
+      assert.deepEqual(failed, []);
       assert.match(check.fixed, detail);
     });
   await mends('a manifest for another extension', 'manifest', () => edit(manifest, '://', '://x'), /allowed_origins/);
   await mends('a launcher that cannot be run', 'launcher', () => chmodSync(launcher, 0o600), /EACCES/);
+  await mends(
+    'a command that cannot be run',
+    'launcher',
+    () => chmodSync(join(home, 'bin/tabduct'), 0o600),
+    /not exec/,
+  );
   await mends('a launcher that prints', 'launcher', () => edit(launcher, '\n', '\necho Welcome\n'), /does not start/);
   await mends('tokens that others can read', 'modes', () => chmodSync(join(home, 'tokens.json'), 0o644), /tokens.json/);
   await mends('a replaced token', 'client cursor', () => tabduct('token', 'rotate', 'cursor'), /revoked or replaced/);
@@ -166,6 +176,24 @@ test('with a browser', needsPosix, async (t) => {
     assert.deepEqual((await doctor('--fix')).failed, ['client codex', 'client cursor']);
     assert.doesNotMatch((await tabduct('token', 'list')).stdout, /cursor|codex/);
   });
+});
+
+test('an entry written by hand that cannot work does not pass', async (t) => {
+  const { home, machine } = await sandbox(t);
+  const setting = { home, machine: machine() };
+  const gemini = clientByName('gemini');
+  await new Tokens(home).ensure('gemini');
+  const check = (tabduct) => {
+    put(configPath(gemini, setting.machine), JSON.stringify({ mcpServers: { tabduct } }));
+    return checkClient(gemini, setting);
+  };
+  const dead = { httpUrl: await currentEndpoint(home), headers: { Authorization: 'Bearer old' } };
+  assert.match((await check(dead)).detail, /revoked or replaced/);
+  assert.match((await check({})).detail, /neither a command nor a URL/);
+  assert.match((await check({ command: 'tabduct', args: ['mcp'] })).detail, /not on your PATH/);
+  assert.match((await check({ command: process.execPath, disabled: true })).detail, /switched off/);
+  const revoked = await check({ command: process.execPath, args: ['mcp', '--agent=nightly'] });
+  assert.deepEqual([revoked.status, revoked.mend], ['fail', undefined]);
 });
 
 test('version skew names the part that is behind', needsPosix, async (t) => {

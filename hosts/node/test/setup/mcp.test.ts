@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { test } from 'node:test';
 import { Client as ModernClient } from '@modelcontextprotocol/client';
 import { StdioClientTransport as ModernTransport } from '@modelcontextprotocol/client/stdio';
@@ -14,7 +15,7 @@ import { methods } from '../../../../protocol/wire/methods.ts';
 import { hubStatus, stopHub } from '../../src/state/hub-client.ts';
 import { until } from '../../src/trial/until.ts';
 import { type FakeBrowser, never, text } from '../hub/fake-browser.ts';
-import { CLI, run, sandbox } from './sandbox.ts';
+import { CLI, sandbox } from './sandbox.ts';
 
 const INFO = { name: 'test', version: '1' };
 const CLICK = { name: 'click', arguments: { tabId: 'aa:1', ref: 'e1' } };
@@ -59,10 +60,11 @@ for (const [era, start] of Object.entries(ERAS)) {
       assert.notEqual(a.conversation, b.conversation);
     });
 
-    await t.test('a large reply arrives whole', async () => {
-      const long = 'é😀\n'.repeat(200_000);
-      browser.onCall = () => text(long);
-      assert.ok((await call(CLICK)).content[0].text === long);
+    await t.test('a large call and its reply arrive whole, with every kind of line break', async () => {
+      const long = 'é😀\n\r\u2028\u2029'.repeat(100_000);
+      browser.onCall = (params) => text(params.arguments.args.long);
+      const script = { name: 'execute_script', arguments: { tabId: 'aa:1', code: '1', args: { long } } };
+      assert.ok((await call(script)).content[0].text === long);
     });
 
     await t.test('progress reaches the client, and its cancel reaches the browser', async () => {
@@ -114,11 +116,14 @@ test('it ends with its client, and the call in flight is cancelled', async (t) =
 test('bad lines, an unknown toolset and a taken port each get an answer', async (t) => {
   const { env, port } = await sandbox(t);
   const errorsFor = async (input, ...flags) => {
-    const { stdout } = await run(process.execPath, [CLI, 'mcp', ...flags], { env, input });
-    return stdout
-      .trim()
-      .split('\n')
-      .map((each) => JSON.parse(each));
+    const bridge = spawn(process.execPath, [CLI, 'mcp', ...flags], { env });
+    bridge.stdin.write(input);
+    const answers = [];
+    for await (const each of createInterface(bridge.stdout)) {
+      answers.push(JSON.parse(each));
+      if (answers.at(-1).id === 'x') bridge.stdin.end();
+    }
+    return answers;
   };
   const list = line({ id: 'x', method: 'tools/list' });
   let connections = 0;

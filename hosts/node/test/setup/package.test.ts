@@ -25,14 +25,27 @@ async function succeed(cwd, command, ...args) {
   return stdout;
 }
 
+/** An install from git fetches every dependency in order to build, and most of their bytes serve only the tests. */
+async function keepWhatTheBuildNeeds(git) {
+  const sources = ['extension/src', 'hosts/node/src', 'protocol', 'scripts/build', ':!*.test.ts'];
+  const imports = `'tsx'${await git('grep', '-hoE', "(from|import) '[^.][^']*'", '--', ...sources)}`;
+  const path = join(checkout, 'package.json');
+  const manifest = JSON.parse(readFileSync(path, 'utf8'));
+  for (const name of Object.keys(manifest.devDependencies)) {
+    if (!imports.includes(`'${name}'`) && !imports.includes(`'${name}/`)) delete manifest.devDependencies[name];
+  }
+  put(path, JSON.stringify(manifest));
+}
+
 /** A repository of the working tree, since packing builds, and other tests are using this checkout's build. */
 before(async () => {
   if (needsPosix.skip) return;
   const git = (...args) => succeed(checkout, 'git', '-c', 'user.name=test', '-c', 'user.email=test@localhost', ...args);
   await succeed(scratch, 'git', 'init', '-q', checkout);
   await git('--work-tree', packageRoot, 'add', '-A');
-  await git('commit', '-q', '--no-verify', '--no-gpg-sign', '-m', 'Snapshot');
-  await git('reset', '-q', '--hard');
+  await git('checkout-index', '--all');
+  await keepWhatTheBuildNeeds(git);
+  await git('commit', '-q', '--all', '--no-verify', '--no-gpg-sign', '-m', 'Snapshot');
   symlinkSync(join(packageRoot, 'node_modules'), join(checkout, 'node_modules'));
 });
 after(() => rmSync(scratch, { recursive: true, force: true }));

@@ -97,6 +97,14 @@ test("windows: each browser's key names the manifest, and doctor and unregister 
   );
 });
 
+test('browsers that share a place are unregistered together, and doctor does not miss it', async (t) => {
+  const box = await sandbox(t);
+  const options = { home: box.home, machine: box.machine('linux') };
+  for (const browser of ['chrome', 'opera', 'edge']) register({ ...options, browser });
+  unregister({ ...options, browser: 'opera' });
+  assert.deepEqual(checkManifests(options), { status: 'ok', detail: 'Registered for Edge' });
+});
+
 test('browsers are found by their program or their profile, on each system', async (t) => {
   const { dir, userHome, env, home, machine } = await sandbox(t);
   const ids = (system) => installedBrowsers(machine(system)).map(({ id }) => id);
@@ -146,6 +154,7 @@ test('register and unregister take a profile folder, and a plain unregister reme
   assert.ok(stdout.includes(join(packageRoot, 'extension')), stdout);
   assert.ok(existsSync(join(profile, MANIFEST)));
   assert.ok(!existsSync(join(userHome, '.config')));
+  assert.match((await tabduct('unregister', '--user-data-dir', '')).stderr, /Give a value/);
   assert.match((await tabduct('unregister')).stdout, /^Removed .*my profile/);
   assert.ok(!existsSync(join(profile, MANIFEST)));
 });

@@ -35,17 +35,18 @@ export function clientByName(name: string): McpClient {
 
 /** Mints the client's token and writes its entry. Returns the config's path. */
 export async function connect(client: McpClient, options: ConnectOptions): Promise<string> {
-  const config = new ConfigFile(configPath(client, options.machine), client);
+  const path = configPath(client, options.machine);
   const tokens = new Tokens(options.home);
   const hadToken = await hasToken(tokens, client.id);
-  const entry = clientEntry(client, await prepare(client, options));
   try {
-    if (entry) config.setEntry(entry);
+    const entry = clientEntry(client, await prepare(client, options));
+    // Read only now, with no wait before the write: a client that is running saves its config too.
+    if (entry) new ConfigFile(path, client).setEntry(entry);
   } catch (error) {
-    if (!hadToken) await tokens.revoke(client.id);
+    if (!hadToken && (await hasToken(tokens, client.id))) await tokens.revoke(client.id);
     throw error;
   }
-  return config.path;
+  return path;
 }
 
 /** Text to paste. The token is minted, so that the text works; the client's config is not read. */

@@ -6,6 +6,8 @@ import { findBySecret, Tokens } from '../../state/tokens.ts';
 import { ConfigFile, configPath } from '../clients/config-file.ts';
 import type { Table } from '../clients/config-format.ts';
 import { connect, currentEndpoint, hasToken } from '../clients/connect.ts';
+import { isOnPath } from '../command-name.ts';
+import type { Machine } from '../machine.ts';
 import { describeError } from '../report.ts';
 import { type Finding, fail, ok, RUN_FIX, type Setting, warn } from './finding.ts';
 
@@ -21,16 +23,24 @@ export async function checkClient(client: McpClient, setting: Setting): Promise<
   }
   if (!entry) return undefined;
   const tokens = new Tokens(home);
-  const http = typeof entry.url === 'string';
-  const fault = http ? await httpFault(entry, tokens, await currentEndpoint(home)) : await stdioFault(entry, tokens);
+  // Gemini CLI also takes httpUrl.
+  const url = entry.url ?? entry.httpUrl;
+  const http = typeof url === 'string';
+  const fault = http
+    ? await httpFault({ ...entry, url }, tokens, await currentEndpoint(home))
+    : await stdioFault(entry, tokens, machine);
   if (fault) {
     const fix = `Run \`tabduct connect ${client.id}${http ? ' --http' : ''}\`, or \`tabduct disconnect ${client.id}\`.`;
-    // Connecting would mint the token again, and a revoked one must stay revoked.
-    const mend = (await hasToken(tokens, client.id)) ? () => connect(client, { ...setting, http }) : undefined;
+    // Connecting mints or hands over the client's own token, and an agent that was revoked must stay out.
+    const isOwn = (agentOf(entry) ?? client.id).toLowerCase() === client.id && (await hasToken(tokens, client.id));
+    const mend = isOwn ? () => connect(client, { ...setting, http }) : undefined;
     return fail(`${path} ${fault}`, fix, mend);
   }
   if (bearerOf(entry) && machine.system !== 'windows' && statSync(path).mode & 0o077) {
     return warn(`${path} holds a token, and other users can read it.`, RUN_FIX, () => chmodSync(path, 0o600));
+  }
+  if (entry.enabled === false || entry.disabled === true) {
+    return warn(`${path} has Tabduct switched off.`, `Switch it on there, or in ${client.name}.`);
   }
   return ok(`Connected over ${http ? 'HTTP' : 'stdio'}`);
 }
@@ -54,13 +64,24 @@ async function httpFault(entry: Table, tokens: Tokens, endpoint: string): Promis
   return hasCredential ? undefined : 'holds no token.';
 }
 
-async function stdioFault({ command, args }: Table, tokens: Tokens): Promise<string | undefined> {
-  const words = [command, args].flat().filter((word) => typeof word === 'string');
+const wordsOf = ({ command, args }: Table): string[] =>
+  [command, args].flat().filter((word) => typeof word === 'string');
+
+function agentOf(entry: Table): string | undefined {
+  const words = wordsOf(entry).flatMap((word) => word.split(/(?<=^--agent)=/));
+  return words.includes('--agent') ? words[words.indexOf('--agent') + 1] : undefined;
+}
+
+async function stdioFault(entry: Table, tokens: Tokens, machine: Machine): Promise<string | undefined> {
+  const words = wordsOf(entry);
+  const [program] = words;
+  if (!program) return 'names neither a command nor a URL.';
   // The paths and tokens of such an entry are another machine's.
-  if (/\b(ssh|wsl|docker)(\.exe)?$/.test(words[0] ?? '')) return undefined;
+  if (/\b(ssh|wsl|docker)(\.exe)?$/.test(program)) return undefined;
+  if (program === 'tabduct' && !isOnPath(machine)) return 'runs "tabduct", which is not on your PATH.';
   const missing = words.find((word) => isAbsolute(word) && word.length > 2 && !existsSync(word));
   if (missing) return `runs ${missing}, which does not exist.`;
-  const agent = words.includes('--agent') ? words[words.indexOf('--agent') + 1] : undefined;
+  const agent = agentOf(entry);
   if (agent && !(await hasToken(tokens, agent))) return `names the token "${agent}", which has been revoked.`;
   return undefined;
 }

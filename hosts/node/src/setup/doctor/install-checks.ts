@@ -85,11 +85,15 @@ export async function checkLauncher(setting: Setting): Promise<Finding> {
   const record = readRegistration(home);
   const path = launcherPath(home, 'tabduct-host', machine.system);
   const mend = (): unknown => installLaunchers(setting);
-  const missing = [path, launcherPath(home, 'tabduct', machine.system)].find((each) => !existsSync(each));
+  const command = launcherPath(home, 'tabduct', machine.system);
+  const missing = [path, command].find((each) => !existsSync(each));
   if (missing || !record) return fail(`${missing ?? 'The record of the registration'} is missing.`, RUN_FIX, mend);
   if (missingFile(record.app)) {
     const reload = `${RUN_FIX} Then load the extension again from the folder that \`tabduct register\` prints.`;
     return fail(`The launcher runs Tabduct from ${record.app}, which has been moved or emptied.`, reload, mend);
+  }
+  if (machine.system !== 'windows' && !(statSync(command).mode & 0o100)) {
+    return fail(`${command}, which clients run, is not executable.`, RUN_FIX, mend);
   }
   const fault = await launchFault(path, setting);
   if (fault) return fail(`${path} does not start the host: ${fault}`, RUN_FIX, mend);
