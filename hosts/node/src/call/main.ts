@@ -47,6 +47,12 @@ async function run([name, ...words]: string[]): Promise<number> {
   } catch (error) {
     throw new UsageError(`The image could not be saved: ${describeError(error)}.`);
   }
+  if (out && !code && !result.content.some(({ type }) => type === 'image')) {
+    writeLine(
+      process.stderr,
+      `${tool.name} gave no image, so ${out} was not written. Redirect the output to save text.`,
+    );
+  }
   return code ? exitCodeFor(code) : Exit.ok;
 }
 

@@ -72,6 +72,7 @@ const FAULTS = [
   ['hides a missed revocation', '8.2', /The result for all browsers/, HUB],
   ['hides links', '9.1', /The path and size/, HUB],
   ['reads files at any time', '9.2', /for an unknown call succeeded/, HUB],
+  ['takes a relative path', '9.3', /of a relative path succeeded/, HUB],
   ['uploads its state', '9.3', /in TABDUCT_HOME succeeded/, HUB],
   ['reads a changed file', '9.4', /Reading a changed file succeeded/, HUB],
 ];

@@ -78,6 +78,8 @@ test('tabduct call', async (t) => {
     assert.equal(readFileSync(path, 'utf8'), 'three');
     rmSync(dirname(path), { recursive: true });
     assert.match((await call('screenshot', '--out', join(box.dir, 'no/such.png'))).stderr, /could not be saved/);
+    browser.onCall = () => text('words');
+    assert.match((await call('get_page_content', '--out', join(box.dir, 'a.md'))).stderr, /a.md was not written/);
   });
 
   await t.test("a page's text cannot drive the terminal, and --json gives it exactly", async () => {

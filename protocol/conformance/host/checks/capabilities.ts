@@ -1,5 +1,5 @@
 import { appendFile, mkdir, symlink, truncate, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { isAbsolute, join, relative } from 'node:path';
 import { WireCode } from '../../../wire/errors.ts';
 import { methods } from '../../../wire/methods.ts';
 import { type Check, expect, expectEqual } from '../../check.ts';
@@ -70,9 +70,13 @@ export const capabilityChecks: Check<Stage>[] = [
   }),
   duringCall('9.3', 'refuses folders, large files and its own state', async ({ stage, wire, callId, path }) => {
     await writeFile(join(stage.home, 'planted'), BYTES);
+    // These lead to a file from where a host may run. On Windows, a path on another drive has no relative form.
+    const relatives = [process.cwd(), stage.home]
+      .map((from) => relative(from, path))
+      .filter((each) => !isAbsolute(each));
+    for (const each of relatives) await expectRefused(wire, callId, each, 'of a relative path');
     await truncate(path, MAX_FILE_BYTES + 1);
     await expectRefused(wire, callId, path, 'of a file past 100 MiB');
-    await expectRefused(wire, callId, 'planted', 'of a relative path');
     await expectRefused(wire, callId, stage.dir, 'of a folder');
     await expectRefused(wire, callId, join(stage.home, 'planted'), 'in TABDUCT_HOME');
     await expectRefused(wire, callId, join(await linkTo(stage, stage.home), 'planted'), 'linked into TABDUCT_HOME');

@@ -1,11 +1,12 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
-import { isAbsolute, sep } from 'node:path';
+import { isAbsolute, resolve, sep } from 'node:path';
 import { Refusal } from './link.mjs';
 import { fault, home } from './options.mjs';
 
 /** Section 9. */
 export function serveFiles({ link, calls }) {
-  function admit({ callId, path: given }) {
+  function admit({ callId, path: asked }) {
+    const given = fault('takes a relative path') ? resolve(home, asked) : asked;
     const seen = calls.get(callId)?.files ?? (fault('reads files at any time') && new Map());
     if (!seen) throw new Refusal(7, 'The call is not open.');
     const stats = isAbsolute(given) ? statSync(given, { throwIfNoEntry: false }) : undefined;
