@@ -54,6 +54,7 @@ const hostMessages = [
   event('host_silent', { silent: fc.boolean() }),
 ];
 const revokeAll = event('host_revoke_all');
+const stop = event('host_stop');
 const agentActs = [
   event('open', { agent, url }),
   event('enter', { agent, url, slot }),
@@ -96,6 +97,7 @@ class World {
       remember_site: () => this.user({ ...e, site: { agent: e.agent, origin: new URL(e.url).origin } }),
       host_unshare: () => this.other({ type: 'unshare', target }),
       host_revoke_all: () => this.other({ type: 'revoke_all' }),
+      host_stop: () => this.other({ type: 'stopped' }),
       host_wake: () => this.other({ type: 'set_wake', target, wake: e.wake }),
       host_silent: () => this.other({ type: 'set_silent', silent: e.silent }),
       open: () => {
@@ -152,7 +154,9 @@ class World {
 
   /** The most that each agent can do on each site, in any tab or by opening one. */
   reach() {
-    const best = (who, at) => Math.max(this.entryRank(who, at), ...this.tabs.map((tab) => this.rank(who, tab, at)));
+    // Share Everything also covers a tab that is not open yet.
+    const tabs = [...this.tabs, { id: this.nextId }];
+    const best = (who, at) => Math.max(this.entryRank(who, at), ...tabs.map((tab) => this.rank(who, tab, at)));
     return new Map(AGENTS.flatMap((who) => URLS.slice(0, -1).map((at) => [`${who} ${at}`, best(who, at)])));
   }
 }
@@ -164,7 +168,7 @@ function assertNoneRose(before, after) {
 
 test('no host message, and no passing of time, creates or raises a grant', () => {
   let grantsSeen = 0;
-  const property = fc.property(anyHistory, fc.oneof(...hostMessages, revokeAll, passing), (events, message) => {
+  const property = fc.property(anyHistory, fc.oneof(...hostMessages, revokeAll, stop, passing), (events, message) => {
     const world = new World().play(events);
     const before = world.grants();
     grantsSeen += [...before.values()].filter(Boolean).length;

@@ -1,7 +1,7 @@
 import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useId, useMemo } from 'preact/hooks';
-import { ownerOf, type TabAt } from '../../consent/access.ts';
+import { levelOn, ownerOf, type TabAt } from '../../consent/access.ts';
 import type { Answer, Card, Question } from '../../consent/cards.ts';
 import { originOf, siteOf } from '../../consent/origins.ts';
 import type { Consent } from '../../consent/state.ts';
@@ -47,6 +47,7 @@ export function CardView({ card, tabs, consent }: { card: Card; tabs: Tabs; cons
     isShareable(consent, url) && (ownerOf(consent, id) ?? card.agent.id) === card.agent.id;
   const choices = question.kind === 'pick_tab' ? [...tabs.byId.values()].filter(isPickable) : undefined;
   const choice = choices?.find(({ id }) => id === picked.value);
+  const level = levelOn(consent, {}, choice?.url ?? '');
   const asked = useMemo(() => JSON.stringify(question), [question]);
   const steady = useSteady(asked + (choice ? originOf(choice.url) : ''));
 
@@ -77,7 +78,7 @@ export function CardView({ card, tabs, consent }: { card: Card; tabs: Tabs; cons
           <Exact text={question.reason} look={question.kind === 'devtools' ? 'plain' : 'quote'} />
         </>
       )}
-      {question.kind !== 'steps' && <p class="hint">{t(`cardHint_${question.kind}`)}</p>}
+      {question.kind !== 'steps' && <p class="hint">{t(`cardHint_${question.kind}`, t(`level_${level}`))}</p>}
       {question.kind === 'handoff' && question.until && (
         <>
           <p class="hint">{t('handoffUntil')}</p>
