@@ -76,7 +76,10 @@ function drawingsOf(list: HTMLSelectElement): Element[] {
   // A list that is not displayed at all may merely be switched off, so its neighbour has to look like one.
   const looks = list.checkVisibility() ? '*' : ':is([class*=select], [class*=chosen], [class*=dropdown]):not(select)';
   const near = list.checkVisibility() ? beside : beside.slice(0, 2);
-  return near.filter((each): each is Element => each !== null && matches(each, looks));
+  // What is fixed to the viewport is an overlay, and no drawing of the list.
+  return near.filter(
+    (each): each is Element => each !== null && matches(each, looks) && getComputedStyle(each).position !== 'fixed',
+  );
 }
 
 function reaches(hit: Element, surface: Element, control?: Element): boolean {

@@ -1,5 +1,5 @@
 import type { Step } from '../../../../protocol/generated/types.ts';
-import { aim, requireEnabled } from './aim.ts';
+import { aim, isTuckedAway, requireEnabled } from './aim.ts';
 import { isToggle } from './controls.ts';
 import { label, notApplied, refusal } from './errors.ts';
 import { fireChange, nextTask, soon } from './events.ts';
@@ -29,7 +29,8 @@ export async function select(control: Element, { text, values }: Step): Promise<
 export async function choose(list: HTMLSelectElement, wanted: HTMLOptionElement[]): Promise<undefined> {
   for (const each of [list, ...wanted]) requireEnabled(each);
   aim(list);
-  moveFocus(list);
+  // The widget that stands in for a hidden list may drop down when that list takes the focus.
+  if (!isTuckedAway(list)) moveFocus(list);
   const chosen = (options: Iterable<HTMLOptionElement>): string =>
     JSON.stringify([...new Set(options)].sort((a, b) => a.index - b.index).map(({ value, label }) => [value, label]));
   const goal = chosen(wanted);

@@ -74,7 +74,7 @@ async function run(task: Task): Promise<string | undefined> {
       return undefined;
     case 'drag': {
       const from = aimForDrag(task);
-      return drag(from, () => dragEnd(from.point, step, task.to));
+      return drag(from, () => dragEnd(from.point, task));
     }
     case 'upload':
       return upload(element);

@@ -41,16 +41,17 @@ export async function readBack({ fields, text, kept }: Entry): Promise<string | 
     () => essence(held()) === wanted,
     plain && isFormatted(held(), wanted) ? 0 : READ_BACK_FRAMES,
   );
-  const shown = isSecretField(field) ? `${held().length} characters` : quote(held(), 120);
-  if (!exact && !plain) return judgeEditor(field, essence(held()), wanted, shown);
+  const shown = (): string => (isSecretField(field) ? `${held().length} characters` : quote(held(), 120));
+  if (!exact && !plain) return judgeEditor(field, essence(held()), wanted, shown());
   if (!exact && !isAccepted(field, held(), wanted)) {
     // Such a field only catches keys, for a terminal or editor that the page draws itself.
     if (field.isConnected && field.checkVisibility() && isTuckedAway(field)) return 'sent, unverified';
     const limit = isTextControl(field) && field.maxLength >= 0 ? ` Its limit is ${field.maxLength} characters.` : '';
-    throw notApplied(`${label(field)} did not keep the text: it holds ${shown}.${limit}`);
+    throw notApplied(`${label(field)} did not keep the text: it holds ${shown()}.${limit}`);
   }
   for (const each of fields) commit(each);
-  return exact ? undefined : `the page made it ${shown}`;
+  // A handler of `change` may have rewritten the field.
+  return essence(held()) === wanted ? undefined : `the page made it ${shown()}`;
 }
 
 function isAccepted(field: HTMLElement, held: string, wanted: string): boolean {

@@ -46,7 +46,7 @@ export async function prepareInput(performance: Performance): Promise<Prepared> 
   }
   if (step.action === 'drag') {
     const { point } = aimForDrag(task);
-    return { point, end: dragEnd(point, step, task.to) };
+    return { point, end: dragEnd(point, task) };
   }
   if (step.action === 'check') verify = async () => ({ note: await confirmToggled(control, checked) });
   const wheelsPage = step.action === 'scroll' && isWholePage(control);

@@ -1,16 +1,15 @@
-import type { Step } from '../../../../protocol/generated/types.ts';
 import type { StepFacts } from '../../consent/step.ts';
 import { FRAME_SELECTOR } from '../dom/frames.ts';
-import { matches } from '../dom/native.ts';
-import { containsDeep } from '../dom/tree.ts';
+import { matches, rectOf, tagOf } from '../dom/native.ts';
+import { containsDeep, parentOf } from '../dom/tree.ts';
 import { elementOf, liveElementOf } from '../refs.ts';
 import { type Aim, aim, covered, elementAt, requireEnabled } from './aim.ts';
-import { activatedBy, isEditable } from './controls.ts';
+import { activatedBy, isEditable, lineage } from './controls.ts';
 import { label, refusal } from './errors.ts';
 import { controlFor, factsOf } from './facts.ts';
 import { focusableAt, focusedElement, moveFocus } from './focus.ts';
 import { isWholePage } from './scroll.ts';
-import type { Performance, Point, Resolved } from './types.ts';
+import type { Performance, Point } from './types.ts';
 
 /** A step with its elements. */
 export interface Task extends Performance {
@@ -74,18 +73,37 @@ export function aimForDrag(task: Task): Aim {
   return aimAt(task);
 }
 
-export function dragEnd(from: Point, { dx = 0, dy = 0 }: Step, to?: Resolved): Point {
-  const base = to ? (to.point ?? dropPoint(elementOf(to.ref))) : from;
+export function dragEnd(from: Point, { step: { dx = 0, dy = 0 }, element: source, to }: Task): Point {
+  const base = to ? (to.point ?? dropPoint(elementOf(to.ref), source, from)) : from;
   return { x: base.x + dx, y: base.y + dy };
 }
 
-function dropPoint(zone: Element): Point {
+function dropPoint(zone: Element, source: Element, start: Point): Point {
   const middle = (): Point => {
     const { x, y, width, height } = zone.getBoundingClientRect();
     return { x: x + width / 2, y: y + height / 2 };
   };
   const hit = elementAt(middle());
-  return hit && containsDeep(zone, hit) ? middle() : aim(zone).point;
+  return hit && containsDeep(zone, hit) ? (pastMiddle(zone, source, start) ?? middle()) : aim(zone).point;
+}
+
+/** A sortable list gives an item its neighbour's place only once the pointer has passed that neighbour's middle. */
+function pastMiddle(zone: Element, source: Element, start: Point): Point | undefined {
+  const [own, other] = [
+    lineage(source).find((each) => containsDeep(parentOf(each) ?? each, zone)),
+    lineage(zone).find((each) => containsDeep(parentOf(each) ?? each, source)),
+  ];
+  if (!own || !other || own === other || tagOf(own) !== tagOf(other)) return undefined;
+  const [from, to] = [rectOf(own), rectOf(other)];
+  const areAlike = Math.abs(from.width - to.width) < 2 || Math.abs(from.height - to.height) < 2;
+  // Two columns of a board are alike too, and there the card that was named is the place.
+  if (!areAlike || to.height > 3 * rectOf(zone).height) return undefined;
+  // Some lists take the least sideways motion for the direction of the drag.
+  const along = (axis: 'x' | 'y', size: number): number =>
+    Math.abs(to[axis] - from[axis]) < 2 ? start[axis] : to[axis] + size * (to[axis] > from[axis] ? 0.75 : 0.25);
+  const point = { x: along('x', to.width), y: along('y', to.height) };
+  const hit = elementAt(point);
+  return hit && containsDeep(other, hit) ? point : undefined;
 }
 
 export function focusForKeys({ control }: Task): void {

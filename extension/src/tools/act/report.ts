@@ -27,7 +27,7 @@ export async function report(run: Run, last?: Step): Promise<string> {
   const { lines, loading, selected } = await effects(run);
   const rest: Rest = settled === 'settled' && loading ? 'still-changing' : settled;
   if (loading) lines.unshift('The page shows that it is still loading.');
-  if (selected) lines.unshift(`Selected: ${quote(selected, 120)}`);
+  if (selected) lines.unshift(`Selected: ${quote(selected, 120)} (untrusted page text)`);
   else if (selected === '' && last?.action === 'press' && lines.length === 0) lines.push('The caret moved.');
   if (lines.length === 0 && last && !run.done.at(-1)?.note) lines.push(...noEffect(run, last, rest));
   return [`${head} ${rest}`, ...lines].join('\n');

@@ -149,9 +149,10 @@ class Settling {
       await Promise.all([...run.pages].map((page) => unlessFrameFails(page.ask('ignoreRestless', null))));
       return 'still-changing';
     }
-    if (now - this.busyAt < CHURN_MS && activities.some(({ rendering }) => rendering)) return undefined;
-    const goesOn = (!reacted && Number.isFinite(timer)) || activities.some((each) => each.repeats && each.changed);
-    return goesOn ? 'still-changing' : 'settled';
+    // An animation that runs on an interval, as jQuery's do, is quiet between two of its ticks.
+    const ticks = activities.some((each) => each.repeats && each.changed);
+    if (now - this.busyAt < CHURN_MS && (ticks || activities.some(({ rendering }) => rendering))) return undefined;
+    return ticks || (!reacted && Number.isFinite(timer)) ? 'still-changing' : 'settled';
   }
 
   /** How much of the wait went on requests. */

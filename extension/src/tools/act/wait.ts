@@ -74,6 +74,7 @@ async function checkSight(tab: TabHandle, wait: Wait): Promise<Finding> {
   const sights = await Promise.all(pages.map((page, index) => (index === 0 ? ask(page) : unlessFrameFails(ask(page)))));
   const seen = sights.find((each) => typeof each === 'string');
   if (seen !== undefined) return [!gone, gone ? `Still visible: ${what}.` : `Visible: ${seen || what}.`];
+  if (gone && sights.includes(undefined)) return [false, `A frame does not answer, and may still show ${what}.`];
   // A document that is still arriving lacks much that it will have.
   const arriving = gone && pages[0] && (await pages[0].ask('readiness', null)).readyState === 'loading';
   return [gone && !arriving, gone ? `${arriving ? 'Still loading' : 'Gone'}: ${what}.` : `Not visible: ${what}.`];
