@@ -111,7 +111,7 @@ test('a script does not run in the page that replaced its own, which went into t
     (tabId, url) => {
       const { executeScript } = chrome.scripting;
       chrome.scripting.executeScript = async (injection) => {
-        if (injection.func?.name !== 'fetchAndRun') return executeScript(injection);
+        if (!injection.func || injection.world !== 'MAIN') return executeScript(injection);
         chrome.scripting.executeScript = executeScript;
         const committed = Promise.withResolvers();
         chrome.webNavigation.onCompleted.addListener(committed.resolve);

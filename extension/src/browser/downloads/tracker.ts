@@ -1,6 +1,5 @@
 import { Changes } from '../network/changes.ts';
 import { headerValue, type RequestListener } from '../network/events.ts';
-import { getTab } from '../tabs.ts';
 import { Claims } from './claims.ts';
 
 export interface Download {
@@ -38,7 +37,6 @@ export class DownloadTracker implements Partial<RequestListener> {
   /** When each tab last asked for a download outright. */
   readonly #askedAt = new Map<number, number>();
   readonly #suspended = new Set<number>();
-  readonly #acting = new Set<number>();
 
   constructor(private readonly onDownload: (tabId: number) => void) {}
 
@@ -52,15 +50,8 @@ export class DownloadTracker implements Partial<RequestListener> {
       }
     });
     chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) =>
-      this.#opened(sourceTabId, tabId),
+      this.opened(sourceTabId, tabId),
     );
-    // For a step, the worker opens the tab. At other times an opener proves nothing: the user's new tabs have one too.
-    chrome.tabs.onCreated.addListener(async ({ id, active }) => {
-      if (id === undefined || active || this.#acting.size === 0) return;
-      // The event comes before the opener is set.
-      const openerId = (await getTab(id))?.openerTabId;
-      if (openerId !== undefined && this.#acting.has(openerId)) this.#opened(openerId, id);
-    });
     chrome.webNavigation.onCommitted.addListener(({ tabId, url }) => {
       this.#openers.delete(tabId);
       this.#claims.withdraw(tabId, url);
@@ -76,12 +67,6 @@ export class DownloadTracker implements Partial<RequestListener> {
   follow(tabId: number): void {
     this.#suspended.delete(tabId);
     if (!this.#tabs.has(tabId)) this.#tabs.set(tabId, []);
-  }
-
-  /** An agent's step begins. Returns what to call when its call ends. */
-  act(tabId: number): () => void {
-    this.#acting.add(tabId);
-    return () => this.#acting.delete(tabId);
   }
 
   suspend(tabId: number): void {
@@ -142,7 +127,7 @@ export class DownloadTracker implements Partial<RequestListener> {
       }));
   }
 
-  #opened(openerId: number, tabId: number): void {
+  opened(openerId: number, tabId: number): void {
     if (!this.#tabs.has(openerId)) return;
     this.#openers.set(tabId, openerId);
     const [oldest = tabId] = this.#openers.keys();

@@ -35,6 +35,8 @@ export interface TabWatcher {
   document?(chromeId: number, frame: { documentId: string; frameId: number; url: string }): void;
   /** An agent is about to send the tab to this address, once the promise resolves. */
   beforeLoad?(chromeId: number, url: string): Promise<void>;
+  /** The worker opened a tab for a step, which Chrome does not report as the page's pop-up. */
+  popup?(chromeId: number, popupId: number): void;
   /** The tab left its site or went into handoff. `start` follows when it is back. */
   suspend?(chromeId: number, reason: 'paused' | 'held'): void;
   /** The tab was unshared or closed: keep nothing. */

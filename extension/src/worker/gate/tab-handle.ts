@@ -36,6 +36,11 @@ export function createTabHandle(visit: Visit, popups: Popups, exposure: Exposure
     pages.forgetPreparation();
   };
 
+  const adopt = (popupId: number): void => {
+    popups.opened(chromeId, popupId);
+    exposure.openedPopup(chromeId, popupId);
+  };
+
   const tab: TabCore = {
     id: visit.tabId,
     info: async () => infoOf((await visit.check()).tab),
@@ -58,7 +63,7 @@ export function createTabHandle(visit: Visit, popups: Popups, exposure: Exposure
       job.isStepOpen = true;
       endClaim = popups.claim(visit, opened);
       return {
-        ...permitCore(visit, pages, popups, facts),
+        ...permitCore(visit, pages, facts, adopt),
         ...actPermitFacet(guard),
         ...observePermitFacet(guard),
         ...focusPermitFacet(guard),
@@ -97,7 +102,7 @@ export function createTabHandle(visit: Visit, popups: Popups, exposure: Exposure
   return { ...tab, ...actFacet(guard), ...observeFacet(guard), ...focusFacet(guard) };
 }
 
-function permitCore(visit: Visit, pages: Pages, popups: Popups, facts: StepFacts): PermitCore {
+function permitCore(visit: Visit, pages: Pages, facts: StepFacts, adopt: (popupId: number) => void): PermitCore {
   const { job } = visit;
   return {
     ask: (page, method, params, options) => pages.ask(page, method, params, options),
@@ -110,7 +115,7 @@ function permitCore(visit: Visit, pages: Pages, popups: Popups, facts: StepFacts
       if (!/^https?:/.test(url) || judgeSite(visit.state.consent.current.settings.filter, url) === 'block')
         return false;
       const popup = await chrome.tabs.create({ url, active: false, openerTabId: tab.id, windowId: tab.windowId });
-      if (popup.id !== undefined) popups.opened(tab.id, popup.id);
+      if (popup.id !== undefined) adopt(popup.id);
       return true;
     },
     async closeTab(): Promise<void> {

@@ -62,6 +62,10 @@ export class Exposure implements WatchPolicy {
       await Promise.all(this.watchers.map((watcher) => watcher.beforeLoad?.(chromeId, url)));
   }
 
+  openedPopup(chromeId: number, popupId: number): void {
+    for (const watcher of this.watchers) watcher.popup?.(chromeId, popupId);
+  }
+
   committed(chromeId: number, frame: BrowserFrame): void {
     if (frame.frameId === 0) {
       this.review({ id: chromeId, url: frame.url });

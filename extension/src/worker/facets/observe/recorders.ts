@@ -78,6 +78,7 @@ export function startRecording(watchPolicy: WatchPolicy): TabWatcher {
       void earlyHook.want(chromeId, url);
     },
     beforeLoad: (chromeId: number, url: string): Promise<void> => earlyHook.want(chromeId, url),
+    popup: (chromeId: number, popupId: number): void => downloads.opened(chromeId, popupId),
     // Requests are still heard, and each is refused by the policy, so that the one that brings the tab back is kept.
     suspend(chromeId: number): void {
       downloads.suspend(chromeId);

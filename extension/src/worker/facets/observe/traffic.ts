@@ -32,7 +32,6 @@ export function requestsOf(guard: TabGuard): Requests {
 
 /** Call when a step has been authorized. */
 export function admitDownloads(guard: TabGuard): void {
-  guard.defer(downloads.act(guard.chromeId));
   guard.defer(downloadLimit.lift(guard.chromeId));
 }
 
