@@ -138,7 +138,7 @@ describe('frames', () => {
       <object data="${bank}"></object><embed src="${bank}"><a href="/x">Link <iframe src="${bank}" title="bank"></iframe></a>`);
     assert.deepEqual((await outlineOf(tab)).slice(0, 3), ['[e] iframe unreadable', '[e] iframe f', ' "Allowed"']);
     assert.doesNotMatch(await everythingRead(tab), /bank/);
-    assert.match(await tab.ok('find', { text: 'bank' }), /^No match/);
+    assert.match(await tab.ok('find', { text: 'bank' }), /^No match.*\nUnreadable frames were not searched/);
     const frameId = /(f\d+) unreadable/.exec(await tab.ok('list_frames'))[1];
     assert.match((await tab.call('get_dom_snapshot', { frameId })).text, /^FRAME_NOT_FOUND/);
   });

@@ -129,6 +129,7 @@ test('leaves out what a person cannot perceive', async () => {
     'position:absolute;left:-9999px',
     'position:absolute;width:1px;height:1px;overflow:hidden',
     'position:absolute;clip:rect(0,0,0,0)',
+    'position:relative;left:-9999px',
     'height:0;overflow:hidden',
     'position:fixed;top:0;left:100%',
     'content-visibility:hidden',
@@ -138,11 +139,48 @@ test('leaves out what a person cannot perceive', async () => {
     <style>.tiny { font-size: 0 } .clear { color: transparent }</style>
     ${ways.map((way) => `<div style="${way}">unseen text <button>unseen button</button></div>`).join('')}
     <p>Seen <span class="tiny">unseen</span><span class="clear">unseen</span></p><template>unseen</template>
+    <video>unseen</video><canvas>unseen</canvas>
     <div style="visibility:hidden">unseen <span style="visibility:visible">Shines through</span></div>
     <div style="display:contents"><p aria-hidden="true">Drawn</p></div>`);
-  assert.deepEqual(await outlineOf(tab), ['"Seen"', '"Shines through"', '"Drawn"']);
+  assert.deepEqual(await outlineOf(tab), ['"Seen"', '[e] video paused', '[e] canvas', '"Shines through"', '"Drawn"']);
   assert.equal(await contentOf(tab), 'Seen\n\nShines through\n\nDrawn');
   assert.match(await tab.ok('find', { text: 'unseen' }), /^No match/);
+});
+
+test('keeps what is placed outside a box that has no room, unless that box holds it', async () => {
+  const placed = (text) => `<button style="position:absolute">${text}</button>`;
+  const tab = await rig.openShared(`
+    <div style="overflow:hidden;height:0">unseen<div>${placed('Escapes')}</div>
+      <span style="position:relative">${placed('unseen')}</span></div>
+    <div style="overflow:hidden;position:relative">${placed('unseen')}</div>`);
+  assert.deepEqual(await outlineOf(tab), ['[e] button "Escapes"']);
+  await tab.ok('click', { selector: 'div div button' });
+});
+
+test("lists the areas of an image map that is drawn, and handlers in a framework's markup", async () => {
+  const lines = await outline(`
+    <img usemap="#m" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>" width="50" height="50">
+    <map name="m"><area href="/north" alt="North" coords="0,0,50,25"></map><map name="x"><area href="/x" alt="No"></map>
+    <div @click="go">Alpine</div><div hx-get="/more">More</div><div hx-get="/feed" hx-trigger="load">Feed</div>`);
+  assert.deepEqual(lines, ['[e] link "North" /north', '[e] clickable "Alpine"', '[e] clickable "More"', '"Feed"']);
+});
+
+test('finds a closed shadow root on a span among thousands', async () => {
+  const lines = await outline(`<div hidden>${repeat(3001, () => '<span>x</span>')}</div>
+    <span><template shadowrootmode="closed"><button><slot></slot></button></template>Inside</span>`);
+  assert.deepEqual(lines, ['[e] button "Inside"']);
+});
+
+test('an outline of the controls gives each list of options once, and none that cannot be chosen', async () => {
+  const list = (name, more = '') => `<select aria-label="${name}" ${more}><option>S<option>M</select>`;
+  const tab = await rig.openShared(`<h2>Sizes</h2>${list('A', 'disabled')}${list('B')}${list('C', 'required')}`);
+  const ref = refOf(await tab.ok('get_dom_snapshot'), '"B"');
+  assert.deepEqual(await outlineOf(tab, { filter: 'interactive' }), [
+    '[e] heading "Sizes"',
+    '[e] combobox "A" value="S" disabled',
+    '[e] combobox "B" value="S" options="S","M"',
+    `[e] combobox "C" value="S" options=same-as-${ref} required`,
+  ]);
 });
 
 test('keeps the fields that a page hides behind a drawing of its own', async () => {
@@ -233,6 +271,7 @@ test('shows secret fields as filled or empty in every kind of read', async () =>
     <input autocomplete="one-time-code" value="hunter-2" aria-label="A">
     <input name="cardNumber" value="hunter-3"><label>CVC <input value="hunter-4"></label>
     <textarea style="-webkit-text-security:disc" aria-label="B">hunter-5</textarea>
+    <input type="search" style="-webkit-text-security:disc" value="hunter-9"><textarea name="passphrase">hunter-10</textarea>
     <button aria-labelledby="p">Go</button><h2>Title <input type="password" value="hunter-6"></h2>
     <div>${repeat(6, () => '<input maxlength="1" value="§">')}</div><input aria-label="Open" value="plain">`,
     { level: 'full' },
@@ -250,6 +289,33 @@ test('shows secret fields as filled or empty in every kind of read', async () =>
   const typed = await tab.ok('type', { selector: '[aria-label=Blank]', text: 'hunter-8' });
   assert.match(typed, /~ .*"Blank" secret filled/);
   assert.doesNotMatch(typed, /hunter/);
+});
+
+test('leaves out text that is drawn as dots', async () => {
+  const tab = await rig.openShared(`<style>.dots { -webkit-text-security: disc }</style>
+    <p>Key <span class="dots">hunter</span></p><div contenteditable class="dots" aria-label="Code">hunter</div>
+    <button>Copy <b class="dots">hunter</b></button><button class="dots" title="Show">hunter</button>`);
+  assert.deepEqual(await outlineOf(tab), ['"Key"', '[e] textbox "Code"', '[e] button "Copy"', '[e] button "Show"']);
+  assert.doesNotMatch(await contentOf(tab), /hunter/);
+});
+
+test('a selector cannot spell out a secret that the page mirrors in an attribute', async () => {
+  const tab = await rig.openShared(
+    '<form><input type="password" value="hunter" data-copy="hunter" data-id="1"></form>',
+  );
+  const reply = async (selector) => (await tab.call('get_page_content', { selector })).text;
+  for (const attempt of [
+    '[value^=X]',
+    'form:has([ /**/ VAL\\55 E ^= "X" i])',
+    '[*|value*=X]',
+    '[data-copy^=X]',
+    '[value^=X',
+  ]) {
+    const [right, wrong] = [await reply(attempt.replace('X', 'h')), await reply(attempt.replace('X', 'z'))];
+    assert.match(right, /^INVALID_ARGUMENT/, attempt);
+    assert.equal(right, wrong);
+  }
+  assert.match(await reply('[type=password][data-id="1"]'), /secret filled/);
 });
 
 test('page text cannot forge a line or end the fence, and is valid Unicode', async () => {

@@ -1,9 +1,10 @@
 import { Readability } from '@mozilla/readability';
 import { ToolError } from '../../../../protocol/errors.ts';
 import { fromDocument } from '../dom/native.ts';
+import { matchesOf } from '../dom/selector.ts';
 import { type PageStatus, pageStatus } from '../dom/status.ts';
 import { tidy } from '../dom/text.ts';
-import { queryAllDeep, walk } from '../dom/tree.ts';
+import { walk } from '../dom/tree.ts';
 import { type FrameSlot, type Passage, SLACK, slotFor } from '../passage.ts';
 import { elementOf, refOf } from '../refs.ts';
 import { CopySink } from './copy.ts';
@@ -39,7 +40,7 @@ export interface Content extends Passage {
 }
 
 function onlyMatch(selector: string): Element {
-  const [first, ...others] = queryAllDeep(selector);
+  const [first, ...others] = matchesOf(selector);
   if (!first) {
     throw new ToolError('TARGET_NOT_FOUND', 'No element matches the selector.', 'Use find, or give the frameId.');
   }

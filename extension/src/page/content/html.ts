@@ -1,6 +1,6 @@
 import { attribute, attributeNames, firstChild, isElement, isText, nextSibling, tagOf } from '../dom/native.ts';
 import { FRAME_TAGS } from '../dom/role.ts';
-import { isSecretField } from '../dom/secrets.ts';
+import { HARMLESS_ATTRIBUTES, isSecretField } from '../dom/secrets.ts';
 import { shadowRootOf } from '../dom/shadow.ts';
 import { eachChunk } from '../dom/text.ts';
 import { timeLimit } from '../dom/tree.ts';
@@ -9,8 +9,6 @@ import { type FrameSlot, type Passage, slotFor } from '../passage.ts';
 const VOID_TAGS = new Set('area base br col embed frame hr img input link meta source track wbr'.split(' '));
 /** What these hold is code, and often holds the page's tokens. */
 const EMPTIED_TAGS = new Set(['script', 'style', 'noscript']);
-/** Any other attribute of a secret field may mirror its value. */
-const SECRET_ATTRIBUTES = /^(id|class|name|type|autocomplete|placeholder|aria-label|required|disabled|maxlength)$/;
 const MAX_ATTRIBUTE = 2000;
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
@@ -24,7 +22,7 @@ function attributeText(name: string, value: string): string {
 
 /** The attributes, with a field's present state in place of the one that it started with. */
 function attributesOf(element: Element, secret: boolean): string {
-  const names = attributeNames(element).filter((name) => !secret || SECRET_ATTRIBUTES.test(name));
+  const names = attributeNames(element).filter((name) => !secret || HARMLESS_ATTRIBUTES.test(name));
   const values = new Map(names.map((name) => [name, attribute(element, name) ?? '']));
   const flag = (name: string, on: boolean): unknown => (on ? values.set(name, '') : values.delete(name));
   if (secret) values.set('data-secret', 'value' in element && element.value ? 'filled' : 'empty');

@@ -62,7 +62,7 @@ export function readInto(sink: Sink, root: Element): boolean {
       // What is not drawn still parts its neighbours, but is no picture or link.
       sink.open(element, sight === 'shown' ? tag : 'span', display);
       levels.push(level);
-      level = { sight, style };
+      level = { tag, sight, style };
       const code = sight === 'shown' ? highlightedCode(element, tag) : undefined;
       if (code === undefined) return true;
       feed(code);

@@ -12,10 +12,10 @@ import {
   referencedBy,
   tagOf,
 } from './native.ts';
-import { CONTROL_ROLES, NAMED_BY_CONTENT, roleOf } from './role.ts';
+import { CONTROL_ROLES, FIELD_TAGS, NAMED_BY_CONTENT, roleOf } from './role.ts';
 import { isSecretField } from './secrets.ts';
 import { shadowRootOf } from './shadow.ts';
-import { flatten, textOf } from './text.ts';
+import { flatten, isMasked, textOf } from './text.ts';
 import { type Visitor, walk } from './tree.ts';
 
 export const MAX_NAME = 300;
@@ -59,8 +59,9 @@ function embeddedValue(element: Element, role: string): string | undefined {
     if (value) return isSecretField(element) ? '' : value;
   }
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return undefined;
+  if (isSecretField(element)) return '';
   if (role === 'button' || role === 'checkbox' || role === 'radio' || role === 'switch') return undefined;
-  return isSecretField(element) ? '' : element.value.slice(0, MAX_RAW);
+  return element.value.slice(0, MAX_RAW);
 }
 
 function textAlternative(element: Element, tag: string): string | undefined {
@@ -107,7 +108,7 @@ class Content implements Visitor {
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === 'none' && !this.withHidden && !isRoot) return false;
-    const visible = this.withHidden || style.visibility === 'visible';
+    const visible = (this.withHidden || style.visibility === 'visible') && (FIELD_TAGS.has(tag) || !isMasked(style));
     if (!isRoot && !this.withHidden && attribute(element, 'aria-hidden') === 'true') return this.skip();
     const gap = display === 'inline' && tag !== 'br' ? '' : ' ';
     if (visible && (!isRoot || this.referenced)) {
@@ -179,7 +180,13 @@ function fromLabelledBy(element: Element): string | undefined {
 
 function fromContent(element: Element, tag: string): Name {
   const only = firstChild(element);
-  if (only && !nextSibling(only) && isText(only) && !shadowRootOf(element, tag)) {
+  if (
+    only &&
+    !nextSibling(only) &&
+    isText(only) &&
+    !shadowRootOf(element, tag) &&
+    !isMasked(getComputedStyle(element))
+  ) {
     const text = flatten(textOf(only, MAX_RAW));
     if (text) return { text, complete: true };
   }

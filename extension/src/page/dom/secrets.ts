@@ -1,6 +1,7 @@
 import { labelsOf } from './labels.ts';
 import { attribute, countElements, parentNode, queryAll, referencedBy, textContent } from './native.ts';
 import { observeDeep } from './shadow.ts';
+import { isMasked } from './text.ts';
 import { queryAllDeep } from './tree.ts';
 
 const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/i;
@@ -15,6 +16,10 @@ const SECRET_WORDS = new RegExp(
   'i',
 );
 const TYPES_THAT_HOLD_SECRETS = new Set(['text', 'tel', 'number', 'hidden']);
+const OTHER_TEXT_TYPES = new Set(['email', 'search', 'url']);
+/** Any other attribute of a secret field may mirror its value. */
+export const HARMLESS_ATTRIBUTES =
+  /^(id|class|name|type|autocomplete|placeholder|aria-label|required|disabled|maxlength)$/;
 const MAX_LABEL = 60;
 const MAX_SCANNED_AT_START = 5000;
 
@@ -43,12 +48,18 @@ const PASSWORDS = 'input[type=password]';
   remember,
 );
 
-function isCalledSecret(field: HTMLInputElement): boolean {
+function labelTexts(field: HTMLInputElement): (string | null)[] {
   const labels = [...labelsOf(field), ...referencedBy(field, 'aria-labelledby')].map(textContent);
+  return [...labels, attribute(field, 'aria-label'), field.placeholder];
+}
+
+function isCalledSecret(field: HTMLInputElement | HTMLTextAreaElement): boolean {
+  // The label of a text area is often a sentence, such as "Never send us your password".
+  const labels = field instanceof HTMLInputElement ? labelTexts(field) : [];
   const identifiers = [field.name, field.id].map((id) =>
     id.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[\W_]+/g, ' '),
   );
-  return [...identifiers, ...labels, attribute(field, 'aria-label'), field.placeholder].some((words) => {
+  return [...identifiers, ...labels].some((words) => {
     const short = words?.trim() ?? '';
     return short.length <= MAX_LABEL && SECRET_WORDS.test(short);
   });
@@ -76,9 +87,9 @@ export function isSecretField(element: Element): boolean {
     if (oncePassword.has(element)) return true;
   }
   if (SECRET_AUTOCOMPLETE.test(attribute(element, 'autocomplete') ?? '')) return true;
-  if (isInput && !TYPES_THAT_HOLD_SECRETS.has(element.type)) return false;
-  if (/disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'))) return true;
-  return (
-    isInput && (keysOf(element).some((key) => passwordKeys.has(key)) || isCalledSecret(element) || isCodeBox(element))
-  );
+  if (isInput && !TYPES_THAT_HOLD_SECRETS.has(element.type)) {
+    return OTHER_TEXT_TYPES.has(element.type) && isMasked(getComputedStyle(element));
+  }
+  if (isMasked(getComputedStyle(element)) || isCalledSecret(element)) return true;
+  return isInput && (keysOf(element).some((key) => passwordKeys.has(key)) || isCodeBox(element));
 }

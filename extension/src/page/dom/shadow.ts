@@ -1,4 +1,4 @@
-import { countElements, firstChild, hasAttribute, openShadowRoot, tagOf } from './native.ts';
+import { countElements, firstChild, matches, openShadowRoot, tagOf } from './native.ts';
 import { perTask } from './per-task.ts';
 
 /** Besides custom elements, only these can have a shadow root (DOM, "valid shadow host name"). */
@@ -18,14 +18,14 @@ export const shadowRootsMet = (): number => rootsMet;
 
 /**
  * Asking Chrome for a closed root costs as much as the rest of reading an element, and highlighted code is mostly
- * spans. Among thousands of them, those that have content of their own and no id are not asked.
+ * spans. Among thousands of spans, those in code that have content of their own and no id are not asked.
  */
-function isPlainSpan(element: Element): boolean {
-  return hasManySpans() && firstChild(element) !== null && !hasAttribute(element, 'id');
+function isCodeSpan(element: Element): boolean {
+  return hasManySpans() && matches(element, ':is(pre, code) :not([id])') && firstChild(element) !== null;
 }
 
 function closedShadowRoot(element: Element, tag: string): ShadowRoot | null {
-  if (!(element instanceof HTMLElement) || (tag === 'span' && isPlainSpan(element))) return null;
+  if (!(element instanceof HTMLElement) || (tag === 'span' && isCodeSpan(element))) return null;
   return chrome.dom.openOrClosedShadowRoot(element);
 }
 

@@ -1,5 +1,6 @@
 import { animationsOf, checkVisibility, hasAttribute, rectOf, tagOf } from './native.ts';
 import { FIELD_TAGS } from './role.ts';
+import { isMasked } from './text.ts';
 import { parentOf } from './tree.ts';
 
 /**
@@ -7,12 +8,15 @@ import { parentOf } from './tree.ts';
  * - `blank`: its own text is not drawn, but a descendant's may be (`visibility: hidden`).
  * - `faded`: transparent until the pointer comes near. Its controls work.
  * - `transparent`, `clipped`: only form fields count, since pages lay those unseen over a drawing of their own.
+ * - `cropped`: like `clipped`, but by a box that is not positioned, so that what is placed absolutely escapes it.
  * - `gone`: nothing under it is drawn.
  */
-export type Sight = 'shown' | 'blank' | 'faded' | 'transparent' | 'clipped' | 'gone';
+export type Sight = 'shown' | 'blank' | 'faded' | 'transparent' | 'clipped' | 'cropped' | 'gone';
 
 const FULLY_VISIBLE: CheckVisibilityOptions = { opacityProperty: true, visibilityProperty: true };
 const FAR_OFF = -900;
+/** Text directly in these is for browsers that cannot draw them. */
+const FALLBACK_TAGS = new Set(['audio', 'canvas', 'meter', 'progress', 'svg', 'video']);
 
 export function isBlock(display: string): boolean {
   return !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby');
@@ -30,12 +34,20 @@ function isMovedAway(element: Element, style: CSSStyleDeclaration, position: str
   return Number.parseFloat(style.left) < FAR_OFF || Number.parseFloat(style.top) < FAR_OFF;
 }
 
-function isClipped(element: Element, tag: string, style: CSSStyleDeclaration, position: string): boolean {
+function isClipped(element: Element, style: CSSStyleDeclaration, position: string): boolean {
   if (position === 'absolute' || position === 'fixed') {
     if (/^rect\(([01]px,? ?){4}\)$/.test(style.clip) || /^inset\((50|100)%\)$/.test(style.clipPath)) return true;
-    if (isMovedAway(element, style, position)) return true;
   }
-  if (style.transform.startsWith('matrix(0, 0, 0, 0,')) return true;
+  if (position !== 'static' && isMovedAway(element, style, position)) return true;
+  return style.transform.startsWith('matrix(0, 0, 0, 0,');
+}
+
+/** Whether the element is the containing block of what is placed absolutely inside it. */
+function holdsPlaced(style: CSSStyleDeclaration): boolean {
+  return style.position !== 'static' || style.transform !== 'none' || /layout|paint|content|strict/.test(style.contain);
+}
+
+function hasNoRoom(element: Element, tag: string, style: CSSStyleDeclaration): boolean {
   // The overflow of these two belongs to the viewport.
   if (style.overflow === 'visible' || tag === 'html' || tag === 'body') return false;
   const { width, height } = rectOf(element);
@@ -72,10 +84,14 @@ export function sightOf(
     if (sight === 'shown' && style.opacity === '0') sight = sightWhenTransparent(element, style);
     if (style.visibility !== 'visible') return sight === 'shown' ? 'blank' : 'gone';
   }
+  if (sight === 'cropped' && holdsPlaced(style)) sight = style.position === 'absolute' ? 'shown' : 'clipped';
   if (display !== 'inline' && display !== 'contents') {
     const { position } = style;
     if (sight === 'clipped' && position === 'fixed') sight = 'shown';
-    if (sight !== 'transparent' && isClipped(element, tag, style, position)) return 'clipped';
+    if (sight !== 'transparent' && isClipped(element, style, position)) return 'clipped';
+    if (sight !== 'transparent' && sight !== 'cropped' && hasNoRoom(element, tag, style)) {
+      return sight === 'shown' && !holdsPlaced(style) ? 'cropped' : 'clipped';
+    }
     // Chrome tells of each element inside these whether it is drawn, but not of their own text.
     const folded = tag === 'details' ? !hasAttribute(element, 'open') : style.contentVisibility === 'hidden';
     if (folded && sight === 'shown') return 'blank';
@@ -85,20 +101,21 @@ export function sightOf(
 
 /** Whether the letters of text in this style are drawn. A gradient may show through letters that have no colour. */
 function drawsText(style: CSSStyleDeclaration): boolean {
-  if (style.fontSize === '0px') return false;
+  if (style.fontSize === '0px' || isMasked(style)) return false;
   return !/^rgba\(.*, 0\)$/.test(style.color) || style.backgroundClip.includes('text') || style.textShadow !== 'none';
 }
 
 /** An element's style, and what a walk has found out about the text in it. */
 export interface Ink {
+  tag?: string;
   style?: CSSStyleDeclaration;
   drawsText?: boolean;
 }
 
-/** False for words that are too small or too clear to be seen. */
+/** False for words that are not drawn, or too small or too clear to be seen. */
 export function isInked(parent: Ink, text: string): boolean {
   if (!parent.style || !/\S/.test(text)) return true;
-  parent.drawsText ??= drawsText(parent.style);
+  parent.drawsText ??= !FALLBACK_TAGS.has(parent.tag ?? '') && drawsText(parent.style);
   return parent.drawsText;
 }
 
@@ -120,9 +137,8 @@ export function isUsable(element: Element, tag: string, sight: Sight, parent: Si
   if (parent === 'shown') return true;
   // Editors keep their field in a wrapper of no size. A closed menu or panel has a width.
   const wrapper = parentOf(element);
-  return (
-    parent === 'clipped' && wrapper !== null && rectOf(wrapper).width <= 4 && sightAt(parentOf(wrapper)) === 'shown'
-  );
+  const isCut = parent === 'clipped' || parent === 'cropped';
+  return isCut && wrapper !== null && rectOf(wrapper).width <= 4 && sightAt(parentOf(wrapper)) === 'shown';
 }
 
 /** Whether a person can see or use the element, scrolling if need be. The outline goes by the same rule. */

@@ -22,6 +22,11 @@ export function keepsSpaces(style: CSSStyleDeclaration): boolean {
   return style.getPropertyValue('white-space-collapse') !== 'collapse';
 }
 
+/** Whether each letter is drawn as a dot, as in a password field. */
+export function isMasked(style: CSSStyleDeclaration): boolean {
+  return /disc|circle|square/.test(style.getPropertyValue('-webkit-text-security'));
+}
+
 export function shortened(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
 }

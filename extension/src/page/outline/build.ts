@@ -1,8 +1,8 @@
 import { highlightedCode } from '../dom/code.ts';
 import { nameOf } from '../dom/name.ts';
-import { attribute, hasAttribute, matches } from '../dom/native.ts';
+import { attribute, hasAttribute, matches, queryAll } from '../dom/native.ts';
 import { FIELD_TAGS, plainRoleOf, roleOf } from '../dom/role.ts';
-import { type Ink, isBlock, isInked, isUsable, type Sight, sightAt, sightOf } from '../dom/sight.ts';
+import { type Ink, isBlock, isInked, isPerceivable, isUsable, type Sight, sightAt, sightOf } from '../dom/sight.ts';
 import { CHUNK, eachChunk, flatten, keepsSpaces, tidy } from '../dom/text.ts';
 import { closestDeep, containsDeep, parentOf, timeLimit, type Visitor, walk } from '../dom/tree.ts';
 import { classify, clickable, finish, HAS_HANDLER, spannedCells } from './classify.ts';
@@ -47,6 +47,11 @@ interface Level extends Ink {
 
 const hasField = (label: Element): boolean => label instanceof HTMLLabelElement && label.control !== null;
 
+function isDrawnArea(element: Element): boolean {
+  const map = element instanceof HTMLAreaElement && element.href ? element.closest('map') : null;
+  return map !== null && [...queryAll(document, `img[usemap="#${CSS.escape(map.name)}"]`)].some(isPerceivable);
+}
+
 class Builder implements Visitor {
   done = false;
   readonly top: Item;
@@ -74,6 +79,7 @@ class Builder implements Visitor {
     const pointer = parent !== null && isInviting(getComputedStyle(parent).cursor);
     const sight = sightAt(parent);
     this.level = {
+      tag: undefined,
       style: undefined,
       sight,
       block: true,
@@ -92,14 +98,14 @@ class Builder implements Visitor {
     const style = getComputedStyle(element);
     const { display } = style;
     const sight = sightOf(element, tag, style, display, parent.sight);
-    if (sight === 'gone') return tag === 'input' && this.addHiddenUpload(element);
+    if (sight === 'gone') return (tag === 'input' || tag === 'area') && this.addUndrawn(element, tag);
     if (tag === 'br') return this.flush();
     const block = isBlock(display);
     if (block) this.flush();
     else if (display !== 'inline' && display !== 'contents') this.run += ' ';
     const pointer = isInviting(style.cursor) || (this.hoverPointer !== '' && matches(element, this.hoverPointer));
     const { covered, holder, depth } = parent;
-    const level: Level = { style, sight, block, pointer, covered, item: undefined, holder, depth };
+    const level: Level = { tag, style, sight, block, pointer, covered, item: undefined, holder, depth };
     if (this.options.modal) level.covered = this.isCovered(element, style, block);
     const usable = sight === 'shown' || isUsable(element, tag, sight, parent.sight);
     if (usable && !this.open(element, tag, style, level)) return false;
@@ -203,7 +209,9 @@ class Builder implements Visitor {
   private add(item: Item): void {
     this.flush();
     this.level.holder.children.push(item);
-    if (item.kind === 'control' || item.kind === 'heading') this.spend(item.name.length + item.detail.length + 10);
+    // An outline of the controls drops much of their detail.
+    const detail = this.options.interactive ? 0 : item.detail.length;
+    if (item.kind === 'control' || item.kind === 'heading') this.spend(item.name.length + detail + 10);
   }
 
   private spend(characters: number): void {
@@ -230,11 +238,13 @@ class Builder implements Visitor {
     return false;
   }
 
-  /** Pages hide the real file input and draw a button of their own. */
-  private addHiddenUpload(element: Element): false {
-    if (attribute(element, 'type') !== 'file' || this.level.sight !== 'shown') return false;
-    const item = newItem('control', element, 'button', nameOf(element), this.level.covered);
-    item.detail = `${detailOf(element, 'input', 'button', '', false)} hidden`;
+  /** Pages hide the real file input and draw a button of their own, and a map's areas are drawn by its image. */
+  private addUndrawn(element: Element, tag: string): false {
+    const isUpload = tag === 'input' && attribute(element, 'type') === 'file';
+    if (this.level.sight !== 'shown' || !(isUpload || isDrawnArea(element))) return false;
+    const role = isUpload ? 'button' : 'link';
+    const item = newItem('control', element, role, nameOf(element), this.level.covered);
+    item.detail = detailOf(element, tag, role, '', false) + (isUpload ? ' hidden' : '');
     this.add(item);
     this.fields.set(element, item);
     return false;

@@ -61,10 +61,12 @@ export function classify(
 }
 
 const DRAGGABLE = '[draggable=true],.ui-sortable-handle,.ui-draggable-handle';
+/** How Alpine, Livewire, Phoenix, htmx and Bootstrap say in the markup that they listen for clicks. */
+const FRAMEWORK_HANDLERS = String.raw`[\@click],[x-on\:click],[wire\:click],[phx-click],:is([hx-get],[hx-post],[hx-delete]):not(form,[hx-trigger]),[data-bs-dismiss],[data-dismiss],[data-bs-target],[data-toggle][data-target]`;
 /** An element with a handler in its markup, or that takes the focus or can be dragged. */
 export const HAS_HANDLER =
   '[onclick],[onmousedown],[onmouseup],[onpointerdown],[ondblclick],[onmouseenter],[onmouseover],a[data-handler],[ng-click],[jsaction*="click:"],[data-action*="click->"],' +
-  `${DRAGGABLE},[tabindex]:not([tabindex^="-"])`;
+  `${FRAMEWORK_HANDLERS},${DRAGGABLE},[tabindex]:not([tabindex^="-"])`;
 
 export function clickable(element: Element, covered: boolean): Item {
   const label = flatten(attribute(element, 'aria-label')?.slice(0, MAX_CLICKABLE_NAME) ?? '');

@@ -129,5 +129,3 @@ export function scrollDetail(element: Element, style: CSSStyleDeclaration): stri
     axis('x', style.overflowX, scrollLeft(element), scrollWidth(element) - clientWidth(element))
   );
 }
-
-export { hintDetail } from './hint.ts';

@@ -3,6 +3,7 @@ import { isBlock } from '../dom/sight.ts';
 import { CHUNK, flatten, shortened, textOf } from '../dom/text.ts';
 import { closestDeep, parentOf, type Visitor, walk } from '../dom/tree.ts';
 import { refOf } from '../refs.ts';
+import { buildItems } from './build.ts';
 import { withLines } from './classify.ts';
 import { type Item, quoted } from './item.ts';
 import { documentItems, withOverlays } from './outline.ts';
@@ -199,7 +200,9 @@ export function elementsNamed({ role, name }: Omit<Query, 'text'>): Element[] {
   return items.flatMap((item) => targetOf(item, folded(name ?? '')) ?? []);
 }
 
-/** Whether the outline shows the phrase, in any case, in a text, a name or a value. */
-export function hasText(text: string): boolean {
-  return matchText(entriesOf(documentItems({ maxChars: MAX_SEARCHED_CHARS }).items), text).length > 0;
+/** Whether the outline of the document, or of `root`, shows the phrase, in any case, in a text, a name or a value. */
+export function hasText(text: string, root?: Element): boolean {
+  const options = { maxChars: MAX_SEARCHED_CHARS };
+  const { items } = root ? buildItems(root, { ...options, scoped: true }) : documentItems(options);
+  return matchText(entriesOf(items), text).length > 0;
 }

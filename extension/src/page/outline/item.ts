@@ -32,5 +32,3 @@ export function quoted(text: string): string {
     ? JSON.stringify(text.toWellFormed()).replace(/[\u0085\u2028\u2029]/g, ' ')
     : `"${text}"`;
 }
-
-export { shortened } from '../dom/text.ts';

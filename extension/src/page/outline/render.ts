@@ -101,27 +101,54 @@ class Renderer {
   }
 }
 
-/** Once a control has a name, its placeholder and a target within the page add little. */
-function brief(item: Item): Item {
-  return item.name
-    ? { ...item, detail: item.detail.replace(/^ (#(?![/!])\S+|placeholder="(?:[^"\\]|\\.)*")/, '') }
-    : item;
+const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
+const ADDS_LITTLE = new RegExp(String.raw`^ (#(?![/!])\S+|placeholder=${QUOTED}|h\d(?= |$))`);
+const OPTIONS = new RegExp(
+  `^((?: multiple)?(?: value=(?:${QUOTED},?)+)?) options=((?:${QUOTED},?)+)( \\+\\d+ options)?`,
+);
+
+interface Listing {
+  lines: Line[];
+  /** For each list of options, the first control that has it. */
+  offered: Map<string, Element>;
 }
 
-function renderInteractive(items: Item[], depth: number, lines: Line[], context: Item | undefined): void {
+/** Options are left out while they cannot be chosen, and a list that was given already is named by its control. */
+function withFewerOptions({ detail, node }: Item, { offered }: Listing): string {
+  return detail.replace(OPTIONS, (all, before: string, options: string, more?: string) => {
+    if (/ disabled[ a-z]*$/.test(detail)) return before;
+    if (more || !isElement(node)) return all;
+    const first = offered.get(options);
+    if (!first) offered.set(options, node);
+    return first ? `${before} options=same-as-${refOf(first)}` : all;
+  });
+}
+
+/** Beside a name, a placeholder, a heading's level and a target within the page add little. */
+function brief(item: Item, listing: Listing): Item {
+  const detail = withFewerOptions(item, listing);
+  return { ...item, detail: item.name ? detail.replace(ADDS_LITTLE, '') : detail };
+}
+
+function renderInteractive(items: Item[], depth: number, listing: Listing, context: Item | undefined): void {
   for (const item of items) {
     const { kind, role, name, children } = item;
     const isKept =
       kind === 'control' || kind === 'heading' || kind === 'frame' || role.endsWith('dialog') || isOperable(item);
     if (isKept) {
       const near = name || kind === 'frame' ? '' : firstText(children.length > 0 ? item : context);
-      lines.push({
+      listing.lines.push({
         item,
         depth,
-        text: describe(brief(item)) + (near && ` near=${quoted(shortened(near, MAX_NEAR))}`),
+        text: describe(brief(item, listing)) + (near && ` near=${quoted(shortened(near, MAX_NEAR))}`),
       });
     }
-    renderInteractive(children, isKept ? depth + 1 : depth, lines, kind === 'group' || kind === 'row' ? item : context);
+    renderInteractive(
+      children,
+      isKept ? depth + 1 : depth,
+      listing,
+      kind === 'group' || kind === 'row' ? item : context,
+    );
   }
 }
 
@@ -137,7 +164,7 @@ function firstText(item: Item | undefined): string {
 
 export function render(items: Item[], interactive = false): Line[] {
   const renderer = new Renderer();
-  if (interactive) renderInteractive(items, 0, renderer.lines, undefined);
+  if (interactive) renderInteractive(items, 0, { lines: renderer.lines, offered: new Map() }, undefined);
   else renderer.all(items, 0);
   return renderer.lines;
 }

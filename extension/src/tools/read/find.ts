@@ -7,7 +7,10 @@ import { childFrames, FRAME_TIMEOUT_MS, unlessFrameFails } from './frames.ts';
 import { shortUrl } from './heading.ts';
 
 type Request = Query & { maxChars: number };
-type Result = Omit<Found, 'frames'>;
+interface Result extends Omit<Found, 'frames'> {
+  /** The number of frames that are blocked, silent or not loaded. */
+  unread?: number;
+}
 
 /** Among many tabs, one that is stuck must not hold up the answer. */
 const TAB_TIMEOUT_MS = 5000;
@@ -20,7 +23,8 @@ async function searchPage(tab: TabHandle, page: Page, request: Request, timeoutM
   const inner = await Promise.all(
     children.map(({ page }) => page && unlessFrameFails(searchPage(tab, page, request, FRAME_TIMEOUT_MS))),
   );
-  return [found, ...inner.flatMap((results) => results ?? [])];
+  const unread = inner.filter((results) => !results).length;
+  return [{ ...found, unread }, ...inner.flatMap((results) => results ?? [])];
 }
 
 async function searchTab(browser: BrowserHandle, tabId: string, request: Request, timeoutMs?: number): Promise<Result> {
@@ -30,6 +34,7 @@ async function searchTab(browser: BrowserHandle, tabId: string, request: Request
     lines: results.flatMap(({ lines }) => lines),
     total: results.reduce((sum, { total }) => sum + total, 0),
     whole: results.every(({ whole }) => whole),
+    unread: results.reduce((sum, { unread = 0 }) => sum + unread, 0),
   };
 }
 
@@ -81,10 +86,12 @@ export const find: BrowserTool<'find'> = async (args, browser) => {
   const lines = hits.flatMap(({ heading, result }) => (heading ? [heading, ...result.lines] : result.lines));
   const allListed = hits.every(({ result }) => result.lines.length === result.total);
   const unfinished = results.filter(({ result }) => !result.whole).map((each) => each.tabId);
+  const framed = results.filter(({ result }) => result.unread).map((each) => each.tabId);
   return [
     total === 0 ? 'No match in what a person can see.' : `${total} ${total === 1 ? 'match' : 'matches'}:`,
     ...(total === 0 ? [] : [bounded(lines.join('\n'), args, allListed)]),
     ...(unfinished.length > 0 ? [`Too large to search to the end: ${unfinished.join(', ')}.`] : []),
+    ...(framed.length > 0 ? [`Unreadable frames were not searched in: ${framed.join(', ')}.`] : []),
     ...notes,
   ].join('\n');
 };
