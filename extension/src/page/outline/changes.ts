@@ -23,6 +23,8 @@ const MAX_WATCH_MS = 10 * 60_000;
  */
 export interface Snapshot {
   lines: Line[];
+  /** The element that held each line of text. */
+  parents: Map<Line, Element | null>;
   whole: boolean;
   skipped: Set<Element>;
   dialogs: Element[];
@@ -64,7 +66,10 @@ export function snapshot(target?: Element): Snapshot {
     return true;
   };
   const { items, whole } = documentItems({ skip, maxChars: MAX_COMPARED_CHARS });
-  return { lines: render(items), whole, skipped, dialogs, stop: skipped.size > 0 ? watch() : () => [] };
+  const lines = render(items);
+  const texts = lines.filter(({ item }) => item.kind === 'text');
+  const parents = new Map(texts.map((line) => [line, parentOf(line.item.node)]));
+  return { lines, parents, whole, skipped, dialogs, stop: skipped.size > 0 ? watch() : () => [] };
 }
 
 /** The elements, within skipped subtrees, that are new or whose own text changed. */
@@ -88,17 +93,26 @@ function takeMatch(lines: Map<unknown, Line[]>, key: unknown): Line | undefined 
   return lines.get(key)?.shift();
 }
 
-function compare(before: Line[], after: Line[]): { changed: [string, Line][]; removed: Line[] } {
+function compare({ lines: before, parents }: Snapshot, after: Line[]): { changed: [string, Line][]; removed: Line[] } {
   const byNode = Map.groupBy(before, (line) => line.item.node);
   const paired = after.map((line) => ({ line, old: takeMatch(byNode, line.item.node) }));
   // Text that a page drew again, with new nodes and the same words, has not changed.
   const byText = Map.groupBy([...byNode.values()].flat(), gist);
-  const changed = paired.flatMap(({ line, old }): [string, Line][] => {
+  const differing = paired.flatMap(({ line, old }): [string, Line][] => {
     if (/^["|]*$/.test(line.text)) return [];
     if (old) return gist(old) === gist(line) ? [] : [['~', line]];
     return takeMatch(byText, gist(line)) ? [] : [['+', line]];
   });
   const left = new Set([...byText.values()].flat());
+  // A page that sets an element's text makes a new node, and the old one has no parent any more.
+  const rewritten = Map.groupBy(
+    before.filter((line) => left.has(line) && parents.has(line)),
+    (line) => parents.get(line),
+  );
+  const changed = differing.map(([sign, line]): [string, Line] => {
+    const old = sign === '+' && line.item.kind === 'text' && takeMatch(rewritten, parentOf(line.item.node));
+    return [old && left.delete(old) ? '~' : sign, line];
+  });
   return { changed, removed: before.filter((line) => left.has(line)) };
 }
 
@@ -126,7 +140,7 @@ export function changesSince(before: Snapshot, maxChars: number): string {
   const elsewhere = places
     .filter((place) => !places.some((other) => other !== place && containsDeep(other, place)))
     .flatMap((place) => buildItems(place, { maxChars }).items);
-  const compared = compare(before.lines, render([...now.items, ...elsewhere]));
+  const compared = compare(before, render([...now.items, ...elsewhere]));
   // Where a walk stopped early, a line may only have moved past its end.
   const removed = now.whole ? compared.removed : compared.removed.slice(0, MAX_RECORDS).filter(isGone);
   const least = compared.changed.reduce((depth, [, line]) => Math.min(depth, line.depth), Number.POSITIVE_INFINITY);

@@ -65,7 +65,7 @@ const DRAGGABLE = '[draggable=true],.ui-sortable-handle,.ui-draggable-handle';
 const FRAMEWORK_HANDLERS = String.raw`[\@click],[x-on\:click],[wire\:click],[phx-click],:is([hx-get],[hx-post],[hx-delete]):not(form,[hx-trigger]),[data-bs-dismiss],[data-dismiss],[data-bs-target],[data-toggle][data-target]`;
 /** An element with a handler in its markup, or that takes the focus or can be dragged. */
 export const HAS_HANDLER =
-  '[onclick],[onmousedown],[onmouseup],[onpointerdown],[ondblclick],[onmouseenter],[onmouseover],a[data-handler],[ng-click],[jsaction*="click:"],[data-action*="click->"],' +
+  '[onclick],[onmousedown],[onmouseup],[onpointerdown],[ondblclick],[onmouseenter],[onmouseover],a[data-handler],a[title]:not([href]),[ng-click],[jsaction*="click:"],[data-action*="click->"],' +
   `${FRAMEWORK_HANDLERS},${DRAGGABLE},[tabindex]:not([tabindex^="-"])`;
 
 export function clickable(element: Element, covered: boolean): Item {
@@ -104,6 +104,17 @@ function finishClickable(item: Item, element: Element): void {
   }
 }
 
+/** A tab often holds nothing but a link of the same name to its panel, and a click on the tab follows it. */
+function isOwnJump({ role, name, children: [link, ...others] }: Item): boolean {
+  return (
+    role === 'tab' &&
+    others.length === 0 &&
+    link?.role === 'link' &&
+    link.name === name &&
+    /^( #\S*)?$/.test(link.detail)
+  );
+}
+
 function finishControl(item: Item, element: Element, whole: boolean): void {
   if (item.role === 'clickable') finishClickable(item, element);
   else if (item.children.length > 0) {
@@ -113,6 +124,7 @@ function finishControl(item: Item, element: Element, whole: boolean): void {
     if (NAMED_BY_CONTENT.has(item.role) || !onlyText || item.role === 'listbox') {
       if (!item.name && onlyText && text.join(' ').length <= MAX_CLICKABLE_NAME) item.name = text.join(' ');
       dropRepeats(item, item.name);
+      if (isOwnJump(item)) item.children = [];
     } else if (!item.detail.startsWith(' value=')) {
       item.detail = valueDetail(text.join('\n'), whole) + item.detail;
       item.children = [];
