@@ -46,6 +46,8 @@ function condense(steps: string[]): string[] {
 
 function noEffect({ tab, requestMark, usedRealInput }: Run, { action }: Step, rest: Rest): string[] {
   if (!/^(click|press|hover|drag)$/.test(action)) return [];
+  // The comparison of outlines sees neither order nor position, which are what a drag changes.
+  if (action === 'drag') return ['No line changed, but things may have moved. Look before you drag again.'];
   const { started } = tab.requests.since(requestMark);
   if (started > 0)
     return [`No visible effect, but the page sent ${started === 1 ? 'a request' : `${started} requests`}.`];

@@ -1,0 +1,171 @@
+// One small page for each kind of failure that the suites in docs/public-suites.md brought to light.
+
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { act } from '../act/support.ts';
+import { refIn, useRig } from '../rig/index.ts';
+
+const rig = useRig();
+const open = (html) => rig.openShared(html, { level: 'full' });
+const ICON = `url("data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' width='14' height='14'/%3E")`;
+
+/** A page whose `hits` lists the `data-part` of what each click landed in. */
+const recording = (html) =>
+  open(`${html}<script>hits = []
+    addEventListener('click', (event) => hits.push(event.target.closest('[data-part]')?.dataset.part))</script>`);
+const hitsOf = (tab) => tab.evaluate(() => hits);
+
+async function clickIn(tab, text, pattern) {
+  await tab.ok('click', { ref: refIn(text, pattern) });
+}
+
+describe('controls with no role', () => {
+  test('one that shows its cursor only under the pointer is in the outline', async () => {
+    const tab = await recording(`<style>.tools span { content: ${ICON} } .tools span:hover { cursor: pointer }</style>
+      <p class=tools><span class=pin data-part=pin></span><span class=mute data-part=mute></span></p>`);
+    await clickIn(tab, await tab.ok('get_dom_snapshot'), /mute/);
+    assert.deepEqual(await hitsOf(tab), ['mute']);
+  });
+
+  test('an icon in a clickable row has its own ref', async () => {
+    const tab = await recording(`<style>.archive { content: ${ICON} }</style>
+      <div style="cursor: pointer" data-part=row>Minutes of May <span class=archive data-part=icon></span></div>`);
+    const outline = await tab.ok('get_dom_snapshot');
+    await clickIn(tab, outline, /archive/);
+    await clickIn(tab, outline, /Minutes of May/);
+    assert.deepEqual(await hitsOf(tab), ['icon', 'row']);
+  });
+
+  test('an anchor with no address and a drag handle have refs', async () => {
+    const tab = await open('<p><a title="Earlier">Earlier</a></p><div style="cursor: grab">Card</div>');
+    const outline = await tab.ok('get_dom_snapshot');
+    assert.match(outline, /\[e\d+\] clickable "Earlier"/);
+    assert.match(outline, /\[e\d+\] clickable "Card" draggable/);
+  });
+
+  test('nameless ones can be told apart', async () => {
+    const tab = await open(`<svg style="display: block"><g>
+        <circle r=9 cx=20 cy=20 fill=teal cursor=pointer /><rect x=50 width=20 height=20 fill=navy cursor=pointer /></g></svg>
+      <button class="kit-stepper-button kit-stepper-more kit-corner-top kit-widget"></button>
+      <button class="kit-stepper-button kit-stepper-less kit-corner-top kit-widget"></button>
+      <textarea aria-label=Notes></textarea>`);
+    const outline = await tab.ok('get_dom_snapshot');
+    for (const sign of [/circle.*teal/, /rect.*navy/, /more/, /less/, /"Notes" multiline/]) assert.match(outline, sign);
+  });
+});
+
+describe('find', () => {
+  test('gives the span that holds the text, not the first of its line', async () => {
+    const tab = await recording('<p><span data-part=fewer>−</span> <span data-part=more>+</span></p>');
+    await clickIn(tab, await tab.ok('find', { text: '+' }), /\+/);
+    assert.deepEqual(await hitsOf(tab), ['more']);
+  });
+
+  test('reaches each choice in a bar that is clickable as a whole', async () => {
+    const tab = await recording(`<div style="cursor: pointer">
+      <span data-part=keep>Keep</span> <span data-part=snooze>Snooze</span></div>`);
+    await clickIn(tab, await tab.ok('find', { text: 'Snooze' }), /Snooze/);
+    await act(tab, { action: 'click', name: 'Keep' });
+    assert.deepEqual(await hitsOf(tab), ['snooze', 'keep']);
+  });
+});
+
+describe('steps that a person could take', () => {
+  test('a click on a tab that is filled by its own link', async () => {
+    const tab = await recording(`<ul role=tablist><li role=tab style="float: left; list-style: none">
+      <a href="#fees" style="display: block" data-part=link>Fees</a></li></ul>`);
+    assert.equal((await tab.ok('get_dom_snapshot')).match(/Fees/g).length, 1);
+    await act(tab, { action: 'click', role: 'tab', name: 'Fees' });
+    assert.deepEqual(await hitsOf(tab), ['link']);
+  });
+
+  test('a click on an anchor that swaps itself for a copy under the pointer', async () => {
+    const tab = await recording(`<a id=swap title=Idle>Open</a><script>swap.onmouseenter = () => {
+      const copy = Object.assign(swap.cloneNode(true), { title: 'Ready' })
+      copy.dataset.part = 'copy'
+      swap.replaceWith(copy) }</script>`);
+    await tab.ok('click', { selector: '#swap' });
+    assert.deepEqual(await hitsOf(tab), ['copy']);
+  });
+
+  test('a drag onto a neighbour takes its place in a list that swaps past the middle', async () => {
+    const tab = await open(`<style>li { height: 40px }</style><ul id=list><li>Ash<li>Birch<li>Cedar</ul><script>
+      let held
+      list.onmousedown = ({ target }) => { held = target }
+      list.onmouseup = ({ target, clientY }) => {
+        const { top, height } = target.getBoundingClientRect()
+        target[clientY > top + height / 2 + 2 ? 'after' : 'before'](held)
+      }</script>`);
+    const move = async (from, to) => {
+      const step = { action: 'drag', selector: `li:nth-child(${from})`, to: { selector: `li:nth-child(${to})` } };
+      assert.doesNotMatch(await act(tab, step), /No visible effect/);
+      return tab.evaluate(() => [...list.children].map((item) => item.textContent).join());
+    };
+    assert.equal(await move(1, 2), 'Birch,Ash,Cedar');
+    assert.equal(await move(3, 1), 'Cedar,Birch,Ash');
+  });
+
+  test('typing into an unseen field that passes its keys on', async () => {
+    const tab = await open(`<pre id=line></pre><input id=keys style="opacity: 0; width: 1px">
+      <script>keys.onkeydown = ({ key }) => { line.append(key === 'Enter' ? '⏎' : key); keys.value = '' }</script>`);
+    assert.match(await tab.ok('type', { selector: '#keys', text: 'pwd', submit: true }), /unverified/);
+    assert.equal(await tab.evaluate(() => line.textContent), 'pwd⏎');
+  });
+
+  test('choosing from a list that hides behind a drawing of itself, unless that is covered', async () => {
+    const tab = await open(`<div style="width: 200px">
+        <div style="position: relative; width: 0; height: 0; overflow: hidden">
+          <select id=size style="position: absolute" onfocus="veil.hidden = false"><option>Small<option>Large</select></div>
+        <div>Small ▾</div></div>
+      <div id=veil hidden style="position: fixed; inset: 0">Wait</div>`);
+    await act(tab, { action: 'select', selector: '#size', text: 'Large' });
+    // Such widgets drop their own list down when the hidden one takes the focus.
+    assert.equal(await tab.evaluate(() => veil.hidden), true);
+    await tab.evaluate(() => veil.removeAttribute('hidden'));
+    const { code } = await tab.call('act', { steps: [{ action: 'select', selector: '#size', text: 'Small' }] });
+    assert.equal(code, 'COVERED');
+    assert.equal(await tab.evaluate(() => size.value), 'Large');
+  });
+});
+
+describe('replies', () => {
+  test('an alert that follows a confirm is answered too', async () => {
+    const tab = await open(`<button onclick="confirm('Go on?') && setTimeout(alert, 700, 'Under way')">Go</button>`);
+    assert.match(await tab.ok('click', { selector: 'button', dialog: 'accept' }), /Go on\?.*Under way/s);
+  });
+
+  test('a fade that runs on an interval is waited for', async () => {
+    const tab = await open(`<p id=note>Picker</p><button>Close</button><script>
+      document.querySelector('button').onclick = () => {
+        const start = performance.now()
+        const fade = setInterval(() => {
+          note.style.opacity = 1 - (performance.now() - start) / 200
+          if (note.style.opacity <= 0) { note.remove(); clearInterval(fade) }
+        }, 40)
+      }</script>`);
+    assert.match(await tab.ok('click', { selector: 'button' }), /settled.*- "Picker"/s);
+  });
+
+  test('a field that its change handler empties is said to be empty', async () => {
+    const tab = await open(`<input aria-label=Code onchange="this.value = ''">`);
+    assert.match(await tab.ok('type', { selector: 'input', text: 'k9' }), /the page made it ""/);
+  });
+
+  test('selecting text is an effect', async () => {
+    const tab = await open('<div contenteditable>Tall ships</div>');
+    const reply = await act(
+      tab,
+      { action: 'press', selector: 'div', key: 'Home' },
+      { action: 'press', key: 'Shift+ArrowRight', count: 4 },
+    );
+    assert.match(reply, /Selected: "Tall"/);
+    assert.doesNotMatch(reply, /No visible effect/);
+  });
+
+  test('a text that is written anew is one changed line', async () => {
+    const tab = await open(`<p id=total>Total: 1</p><button onclick="total.textContent = 'Total: 2'">Add</button>`);
+    const reply = await tab.ok('click', { selector: 'button' });
+    assert.match(reply, /^~ "Total: 2"$/m);
+    assert.doesNotMatch(reply, /Total: 1/);
+  });
+});
