@@ -21,7 +21,8 @@ export class AuditTrail {
   record(details: Omit<AuditEvent, 'time'>): void {
     const event = { time: Date.now(), ...details };
     if (this.events.push(event) > KEPT_EVENTS) this.events.shift();
-    this.link.audit(event);
+    // After the call's result, which someone is waiting for.
+    setTimeout(() => this.link.audit(event));
     this.announce();
   }
 
