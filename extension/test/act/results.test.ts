@@ -380,6 +380,20 @@ describe('wait_for', () => {
     await tab.ok('wait_for', { state: 'load' });
   });
 
+  test('text is sought in all of an element, however long', async () => {
+    const tab = await rig.openShared(`<main><p>${'Words '.repeat(100)}<p>Saving</main>`);
+    const wait = { selector: 'main', text: 'saving', timeoutMs: 100 };
+    assert.match(await tab.ok('wait_for', wait), /Visible/);
+    assert.equal((await tab.call('wait_for', { ...wait, gone: true })).code, 'TIMEOUT');
+  });
+
+  test('neither a wait nor an action can spell out a password by selector', async () => {
+    const tab = await rig.openShared('<input type="password" value="hunter">');
+    for (const tool of ['wait_for', 'click', 'screenshot']) {
+      assert.equal((await tab.call(tool, { selector: '[value^=h]' })).code, 'INVALID_ARGUMENT', tool);
+    }
+  });
+
   test('the network is idle only once its requests have ended', async () => {
     const arrived = new Promise((resolve) => rig.site.route('/held', (_, response) => resolve(response)));
     const tab = await open(`<button onclick="fetch('/held')">Go</button>`);

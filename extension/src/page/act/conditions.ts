@@ -1,6 +1,4 @@
-import { contentOf } from '../dom/name.ts';
-import { flatten } from '../dom/text.ts';
-import { queryAllDeep } from '../dom/tree.ts';
+import { matchesOf } from '../dom/selector.ts';
 import { elementsNamed, hasText } from '../outline/find.ts';
 import { liveElementOf } from '../refs.ts';
 import { isShown } from './aim.ts';
@@ -11,13 +9,12 @@ import type { Target } from './types.ts';
 export function sight({ text = '', ...target }: Target & { text?: string }): string | null {
   const elements = elementsOf(target);
   if (!elements) return hasText(text) ? '' : null;
-  const phrase = flatten(text).toLowerCase();
-  const found = elements.find((each) => isShown(each) && (!phrase || contentOf(each).toLowerCase().includes(phrase)));
+  const found = elements.find((each) => isShown(each) && (!text.trim() || hasText(text, each)));
   return found ? label(found) : null;
 }
 
 function elementsOf({ ref, selector, role, name }: Target): Element[] | undefined {
-  if (selector !== undefined) return queryAllDeep(selector);
+  if (selector !== undefined) return matchesOf(selector);
   if (role !== undefined || name !== undefined) return elementsNamed({ role, name });
   return ref === undefined ? undefined : [liveElementOf(ref) ?? []].flat();
 }

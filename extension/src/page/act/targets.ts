@@ -1,5 +1,5 @@
+import { matchesOf } from '../dom/selector.ts';
 import { flatten } from '../dom/text.ts';
-import { queryAllDeep } from '../dom/tree.ts';
 import { elementsNamed } from '../outline/find.ts';
 import { elementOf } from '../refs.ts';
 import { elementAt, isShown } from './aim.ts';
@@ -12,7 +12,7 @@ const MAX_CANDIDATES = 8;
 
 export function resolve({ ref, selector, role, name, point }: Target): Element {
   if (ref !== undefined) return elementOf(ref);
-  if (selector !== undefined) return theOnly(queryAllDeep(selector), `the selector ${quote(selector)}`);
+  if (selector !== undefined) return theOnly(matchesOf(selector), `the selector ${quote(selector)}`);
   if (role !== undefined || name !== undefined) {
     return theOnly(elementsNamed({ role, name }), [role, name !== undefined && quote(name)].filter(Boolean).join(' '));
   }
