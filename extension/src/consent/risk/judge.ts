@@ -11,6 +11,12 @@ function selectionRisks({ control, text }: StepFacts, reader: Reader): Risk[] {
   return [...reader.addedIn(option), ...(control?.form ? [] : bareCommandsIn(option))];
 }
 
+/** A drag with no other drop target is a press and a release on the control, which is all that many buttons need. */
+function dragRisks({ control, triggers }: StepFacts, reader: Reader): Risk[] {
+  if (triggers && isTrash(triggers, reader)) return ['delete'];
+  return control && (triggers ?? control).ref === control.ref ? activationRisks(control, reader) : [];
+}
+
 function actionRisks(step: StepFacts, reader: Reader): Risk[] {
   switch (step.action) {
     case 'click':
@@ -23,7 +29,7 @@ function actionRisks(step: StepFacts, reader: Reader): Risk[] {
     case 'select':
       return selectionRisks(step, reader);
     case 'drag':
-      return step.triggers && isTrash(step.triggers, reader) ? ['delete'] : [];
+      return dragRisks(step, reader);
     case 'navigate':
       return deletesWhenOpened(step.destination, reader) ? ['delete'] : [];
     case 'upload':

@@ -19,6 +19,9 @@ export interface Prepared {
   usePageEvents?: boolean;
 }
 
+/** If the call ends in mid-drag, the user's own clicks must not be withheld for long. */
+const DRAG_LEASE_MS = 10_000;
+
 let verify: (() => Promise<Pick<Performed, 'note' | 'unsent'>>) | undefined;
 
 /** The part of a step that comes before the worker sends real input. */
@@ -46,11 +49,30 @@ export async function prepareInput(performance: Performance): Promise<Prepared> 
   }
   if (step.action === 'drag') {
     const { point } = aimForDrag(task);
-    return { point, end: dragEnd(point, task) };
+    const end = dragEnd(point, task);
+    const release = withholdClicks();
+    verify = async () => {
+      release();
+      return {};
+    };
+    return { point, end };
   }
   if (step.action === 'check') verify = async () => ({ note: await confirmToggled(control, checked) });
   const wheelsPage = step.action === 'scroll' && isWholePage(control);
   return { point: wheelsPage ? { x: innerWidth / 2, y: innerHeight / 2 } : aimAt(task).point };
+}
+
+/** Chrome ends a short drag with a click, which the gate has not judged. Returns what lets clicks through again. */
+function withholdClicks(): () => void {
+  const over = new AbortController();
+  const withhold = (event: Event): void => {
+    if (!event.isTrusted) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  addEventListener('click', withhold, { capture: true, signal: over.signal });
+  setTimeout(() => over.abort(), DRAG_LEASE_MS);
+  return () => over.abort();
 }
 
 /** The part that comes after it. */

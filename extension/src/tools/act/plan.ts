@@ -21,12 +21,17 @@ export function answerOf({ action, dialog, text }: Step): DialogAnswer | undefin
 
 /** The facts that follow from the step's arguments alone. */
 function givenFacts(step: Step, answer: DialogAnswer): StepFacts {
-  const { action, text, values, history, url, submit } = step;
+  const { action, text, values, history, url, submit, count, button, modifiers, checked, clear } = step;
   return {
     action,
     target: namedTarget(step),
     text: history ?? (action === 'select' ? (text ?? values?.join(', ')) : (text ?? answer.text)),
     submit,
+    count,
+    button,
+    modifiers,
+    checked,
+    clear,
     destination: action === 'navigate' ? url : undefined,
     acceptsDialog: (answer.accept && action !== 'wait') || undefined,
   };
