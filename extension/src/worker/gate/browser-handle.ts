@@ -8,7 +8,7 @@ import type { Exposure } from '../state/exposure.ts';
 import type { WorkerState } from '../state/state.ts';
 import { askUser } from './ask-user.ts';
 import type { Job } from './job.ts';
-import { tabNotFound } from './refusals.ts';
+import { approvalVoid, tabNotFound } from './refusals.ts';
 import { isAtLevelAsk, isNewSite, isRememberable, parseOpenable, rememberIfAsked } from './sites.ts';
 import { infoOf } from './tab-handle.ts';
 
@@ -70,11 +70,12 @@ export class BrowserAccess implements BrowserHandle {
     if (isNew || isAtLevelAsk(state, job.agent, url)) {
       const question = { kind: 'sites' as const, urls: [url], rememberable: isNew && isRememberable(state, [url]) };
       await askUser(state, job, question, (decision) => rememberIfAsked(state, job.agent, [url], decision));
-      // The filter or Read-only may have changed while the card waited.
-      isNewSite(state, job.agent, url);
+      // The filter, Read-only or the shares may have changed while the card waited.
+      if (isNewSite(state, job.agent, url) && !isNew) throw approvalVoid('The share that allowed this site has ended.');
     }
     job.isStepOpen = true;
     const tab = await this.createOwnTab(url, isNew);
+    job.signal.throwIfAborted();
     await chrome.tabs.update(tab.id, { url });
     const inFront = active && !state.consent.current.settings.silent;
     if (inFront) await bringToFront(tab);

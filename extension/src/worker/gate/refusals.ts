@@ -56,6 +56,10 @@ export function approvalVoid(cause: string): ToolError {
   );
 }
 
+export function noLongerMatches(): ToolError {
+  return approvalVoid('The page no longer matches what the user approved.');
+}
+
 export const WAKE_REFUSALS = {
   quiet: 'you passed quiet',
   bell: "the user switched off this share's bell",

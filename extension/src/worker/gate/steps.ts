@@ -1,10 +1,11 @@
-import { ownerOf } from '../../consent/access.ts';
+import { levelOn, ownerOf } from '../../consent/access.ts';
 import { isCovered, needsApproval, openRisks, type PlannedStep } from '../../consent/approval.ts';
 import { judgeSite } from '../../consent/filter.ts';
+import { type Level, lowerOf } from '../../consent/levels.ts';
 import { isWeb, originOf, parseAddress } from '../../consent/origins.ts';
 import type { StepFacts } from '../../consent/step.ts';
 import type { DescribedStep, StepRequest } from '../handles.ts';
-import { approvalVoid, readOnly, refusalFor, siteBlocked } from './refusals.ts';
+import { noLongerMatches, readOnly, refusalFor, siteBlocked } from './refusals.ts';
 import { isNewSite, isRememberable, parseOpenable, rememberIfAsked } from './sites.ts';
 import type { Visit } from './visit.ts';
 
@@ -12,6 +13,7 @@ import type { Visit } from './visit.ts';
 export class StepCheck {
   /** What the last approved card showed, by each step's place in the batch. */
   private plan: (PlannedStep | undefined)[] = [];
+  private current?: StepRequest;
 
   constructor(private readonly visit: Visit) {}
 
@@ -19,19 +21,20 @@ export class StepCheck {
   async pass(request: StepRequest): Promise<StepFacts> {
     const index = request.index ?? 0;
     let wasAsked = false;
+    this.current = request;
     for (;;) {
       const described = await request.describe();
       await this.checkTab(described.facts);
       const step = this.judge(described);
+      const isApproved = this.isApproved(index, step);
       const newSite = this.checkDestination(step.facts);
-      const isApproved = !needsApproval(step, this.visit.last.access.level) || isCovered(this.plan, index, step);
       if (isApproved && newSite === undefined) return this.enterDestination(step.facts);
       if (newSite !== undefined) {
         await this.askForSite(newSite);
         // That card showed the whole address, so the step needs no second one unless it is risky too.
         if (step.risks.length === 0) this.plan[index] = step;
       } else if (wasAsked) {
-        throw approvalVoid('The page no longer matches what the user approved.');
+        throw noLongerMatches();
       } else {
         const upcoming = (await request.upcoming?.()) ?? [];
         await this.askForSteps(index, [step, ...upcoming.map((each) => this.judge(each))]);
@@ -40,10 +43,30 @@ export class StepCheck {
     }
   }
 
+  /** For a step that was held up after it passed: other calls had the tab meanwhile. */
+  async passAgain(): Promise<void> {
+    const { current } = this;
+    if (current && !this.isApproved(current.index ?? 0, this.judge(await current.describe()))) throw noLongerMatches();
+  }
+
+  private isApproved(index: number, step: PlannedStep): boolean {
+    const level = this.levelOn(step.origin);
+    if (level === 'read' && step.facts.action !== 'read_body') throw readOnly();
+    if (isCovered(this.plan, index, step)) return true;
+    // It is not the step that the card showed, so it does not account for what its field holds in a later one.
+    this.plan[index] = undefined;
+    return !needsApproval(step, level);
+  }
+
+  /** A level that is remembered for a page's site does not spread to another site's frame in it. */
+  private levelOn(origin: string): Level {
+    const { share, level } = this.visit.last.access;
+    return lowerOf(level, levelOn(this.visit.state.consent.current, share, origin));
+  }
+
   private async checkTab(facts: StepFacts): Promise<void> {
     const { access } = this.mayRunWhilePaused(facts) ? await this.visit.look() : await this.visit.check();
     if (access.state === 'held') throw refusalFor(access);
-    if (access.level === 'read' && facts.action !== 'read_body') throw readOnly();
   }
 
   private mayRunWhilePaused({ action, text, destination }: StepFacts): boolean {
@@ -54,15 +77,15 @@ export class StepCheck {
 
   private judge({ facts, page }: DescribedStep): PlannedStep {
     const { state, job, last } = this.visit;
-    const { share, level } = last.access;
+    const origin = this.originFor(page?.url);
     const context = {
       agent: job.agent.id,
-      origin: this.originFor(page?.url),
-      share,
-      level,
+      origin,
+      share: last.access.share,
+      level: this.levelOn(origin),
       settings: state.consent.current.settings,
     };
-    return { facts, risks: openRisks(facts, context), document: page?.documentId, origin: context.origin };
+    return { facts, risks: openRisks(facts, context), document: page?.documentId, origin };
   }
 
   /** A step in a frame is a step on the frame's site. */

@@ -95,7 +95,11 @@ export function createTabHandle(visit: Visit, popups: Popups, exposure: Exposure
     mayRead: (topUrl, url) =>
       visit.accessAt(topUrl).state === 'open' && mayReadFrame(state.consent.current.settings.filter, topUrl, url),
     allowances: () => allowancesOf(visit, quiet),
-    requireDevtools: (reason) => requireDevtools(visit, reason),
+    async requireDevtools(reason): Promise<void> {
+      if (allowancesOf(visit, quiet).devtools) return;
+      await requireDevtools(visit, reason);
+      if (job.isStepOpen) await steps.passAgain();
+    },
     defer: (cleanUp) => job.defer(cleanUp),
   };
 
@@ -139,7 +143,6 @@ function allowancesOf(visit: Visit, quiet: boolean): Allowances {
 
 async function requireDevtools(visit: Visit, reason: string): Promise<void> {
   const { state, chromeId } = visit;
-  if (allowancesOf(visit, false).devtools) return;
   if (state.consent.current.devtoolsCancelled.includes(chromeId)) {
     const cause = "This needs DevTools, and the user pressed Cancel on the browser's banner for this tab.";
     throw new ToolError(

@@ -1,7 +1,7 @@
 import type { AuditEvent } from '../../../../protocol/generated/types.ts';
 import type { Card } from '../../consent/cards.ts';
 import { siteOf } from '../../consent/origins.ts';
-import type { Share } from '../../consent/state.ts';
+import type { Settings, Share } from '../../consent/state.ts';
 import type { Link } from '../link/contract.ts';
 import type { Decision } from './card-desk.ts';
 import type { ConsentEvent } from './consent-store.ts';
@@ -56,7 +56,9 @@ export class AuditTrail {
         this.record({ kind, action: kind === 'grant' ? 'resume' : 'pause', tabId: this.handleOf(tab) });
       }
     }
-    if (cause === 'settings' || cause === 'preset') this.record({ kind: 'decision', action: cause });
+    const changed = before.settings === after.settings ? [] : changedSettings(before.settings, after.settings);
+    if (changed.length > 0 || cause === 'preset')
+      this.record({ kind: 'decision', action: [`${cause}:`, ...changed].join(' ') });
   }
 
   onChange(listener: () => void): void {
@@ -77,6 +79,14 @@ export class AuditTrail {
       outcome: kind === 'grant' ? share.level : undefined,
     });
   }
+}
+
+/** Lists are only named: they hold paths, and sites that agents must not learn of. */
+function changedSettings(before: Settings, after: Settings): string[] {
+  const old = new Map(Object.entries(before).map(([name, value]) => [name, JSON.stringify(value)]));
+  return Object.entries(after)
+    .filter(([name, value]) => JSON.stringify(value) !== old.get(name))
+    .map(([name, value]) => (typeof value === 'object' ? name : `${name}=${value}`));
 }
 
 export function agentNames(link: Link, share: Share): string[] | undefined {
