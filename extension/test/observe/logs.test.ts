@@ -317,6 +317,32 @@ describe('a download', () => {
     await until(async () => (await rig.worker.evaluate(settingAt, tab.url)) === 'ask');
   });
 
+  test('is not allowed for an agent where the user has blocked automatic downloads', async () => {
+    const host = 'no-downloads.test';
+    const tab = await rig.openShared(
+      `<a href="${new URL(attachment('/refused')).pathname}">Get</a><button>Go</button>`,
+      { host },
+    );
+    const setting = () =>
+      rig.worker.evaluate(
+        async (primaryUrl) => (await chrome.contentSettings.automaticDownloads.get({ primaryUrl })).setting,
+        tab.url,
+      );
+    await downloadedBy(tab, 'a');
+    const settings = await rig.open('chrome://settings/content/automaticDownloads', { active: false });
+    // What that page sends when the user adds a site under "Not allowed".
+    await settings.withSession((session) =>
+      session.evaluate(
+        (origin) =>
+          chrome.send('setCategoryPermissionForPattern', [origin, '', 'multiple-automatic-downloads', 'block', false]),
+        new URL(tab.url).origin,
+      ),
+    );
+    await until(async () => (await setting()) === 'block');
+    await tab.ok('click', { selector: 'button' });
+    assert.equal(await setting(), 'block');
+  });
+
   test('made in the page is reported', async () => {
     const tab = await listening(`<button onclick="Object.assign(document.createElement('a'),
       { download: 'made.txt', href: window.URL.createObjectURL(new Blob(['made here'])) }).click()">Export</button>`);

@@ -90,6 +90,25 @@ describe('without DevTools', () => {
     assert.match(picture.text, /6 filled secret field\(s\), 2 frame\(s\)/);
   });
 
+  test('images and videos from a blocked site are masked, also in a frame, and others are not', async () => {
+    await rig.settings(blocking('blocked.test'));
+    const headers = { 'content-type': 'image/svg+xml' };
+    const image = (color, host) => {
+      const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="60" height="60"><path d="M0 0h60v60H0" fill="${color}"/></svg>`;
+      rig.site.route(`/${color}.svg`, (_request, response) => response.writeHead(200, headers).end(svg));
+      return rig.site.url(`/${color}.svg`, host);
+    };
+    const red = image('red', 'blocked.test');
+    const tab =
+      await rig.openShared(`<img srcset="${red}"><video poster="${red}"></video><input type=image src="${red}">
+      <svg width=60 height=60><image href="${red}"/></svg>${frame(`<img src="${red}">`, 'b.test')}
+      <img src="${image('blue', 'c.test')}">`);
+    const picture = await shoot(tab, PNG);
+    assert.equal(picture.find(RED), undefined);
+    assert.ok(picture.find(BLUE));
+    assert.match(picture.text, /5 image\(s\)/);
+  });
+
   test('a capture is thrown away while a secret field moves', async () => {
     const tab = await rig.openShared(`${secret()}<script>
       window.motion = document.querySelector('input').animate({ translate: ['0', '600px'] }, { duration: 997, iterations: Infinity });

@@ -1,6 +1,7 @@
 import { cachedBody } from '../observe/cached-body.ts';
 import { controlLabels } from '../observe/labels.ts';
 import { masksMoved, watchMasks } from '../observe/masks.ts';
+import { mediaOrigins } from '../observe/media.ts';
 import { holdTicket, ticketHeld } from '../observe/script-ticket.ts';
 import { findSubject, keepScroll, reveal, subjectBox } from '../observe/subject.ts';
 import { showPoint, untilVisible, type View, view } from '../observe/view.ts';
@@ -11,6 +12,7 @@ export const observeReads = {
   showPoint,
   watchMasks,
   masksMoved,
+  mediaOrigins,
   controlLabels,
   findSubject,
   subjectBox,

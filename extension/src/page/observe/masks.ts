@@ -6,6 +6,7 @@ import { queryAllDeep } from '../dom/tree.ts';
 import type { PageCall } from '../messages.ts';
 import { liveElementOf } from '../refs.ts';
 import { boxOf, overlaps, viewportBox } from './boxes.ts';
+import { MEDIA_SELECTOR, mediaOriginsOf } from './media.ts';
 import { type View, view } from './view.ts';
 
 /** A fenced frame shows a site that no extension can name. */
@@ -18,6 +19,8 @@ export interface MaskSurvey {
   view: View;
   /** Filled secret fields. An empty one stays as it is, so that the two look different. */
   secrets: Box[];
+  /** Images and videos from sites that may not be shown. */
+  media: Box[];
   hasFrames: boolean;
 }
 
@@ -40,21 +43,28 @@ function nextFrame(): Promise<void> {
 
 /** Notes in every frame that the page draws whether a secret field or a frame moved, came or went. */
 class MaskWatch {
-  private readonly elements = new Set(queryAllDeep(WATCHED));
+  private readonly selector: string;
+  private readonly elements: Set<Element>;
   private readonly observer = new MutationObserver((records) => this.adopt(records));
   private readonly stopObserving = observeDeep(this.observer, { childList: true });
   private readonly first: Map<Element, string>;
   private readonly moved = new Set<Element>();
   private animationFrame = 0;
-  readonly secrets: Box[];
+  readonly secrets: Box[] = [];
+  readonly media: Box[] = [];
 
   constructor(
     private readonly wholePage: boolean,
     deadline: number,
+    private readonly shownOrigins?: string[],
   ) {
+    this.selector = shownOrigins ? `${WATCHED}, ${MEDIA_SELECTOR}` : WATCHED;
+    this.elements = new Set(queryAllDeep(this.selector));
     const places = this.places();
     this.first = new Map([...places].map(([element, box]) => [element, JSON.stringify(box)]));
-    this.secrets = [...places].flatMap(([element, box]) => (matches(element, FRAME_SELECTOR) ? [] : box));
+    for (const [element, box] of places) {
+      if (!matches(element, FRAME_SELECTOR)) (isFilledSecret(element) ? this.secrets : this.media).push(box);
+    }
     const follow = (): void => {
       // Before a capture beyond the viewport, Chrome shrinks the viewport to one pixel for a moment.
       if (innerWidth > 1) this.compare();
@@ -72,7 +82,7 @@ class MaskWatch {
 
   /** Whether something could come into the picture, or leave it, by a scroll that the page has not heard of yet. */
   get hasSecrets(): boolean {
-    return [...this.elements].some(isFilledSecret);
+    return [...this.elements].some((element) => this.isMasked(element));
   }
 
   /** A frame that was there from the start counts only if it is among `frames`. */
@@ -88,10 +98,15 @@ class MaskWatch {
     this.stopObserving();
   }
 
+  private isMasked(element: Element): boolean {
+    const shown = this.shownOrigins;
+    return isFilledSecret(element) || (!!shown && mediaOriginsOf(element).some((origin) => !shown.includes(origin)));
+  }
+
   private adopt(records: MutationRecord[]): void {
     for (const added of records.flatMap(({ addedNodes }) => [...addedNodes]).filter(isElement)) {
-      if (matches(added, WATCHED)) this.elements.add(added);
-      for (const element of queryAllDeep(WATCHED, added)) this.elements.add(element);
+      if (matches(added, this.selector)) this.elements.add(added);
+      for (const element of queryAllDeep(this.selector, added)) this.elements.add(element);
     }
   }
 
@@ -100,7 +115,7 @@ class MaskWatch {
     const drawn = [...this.elements].filter(
       (element) =>
         (matches(element, FRAME_SELECTOR) && checkVisibility(element, { visibilityProperty: true })) ||
-        (isFilledSecret(element) && checkVisibility(element, DRAWN)),
+        (this.isMasked(element) && checkVisibility(element, DRAWN)),
     );
     const places = drawn.map((element) => [element, boxOf(element)] as const);
     return new Map(places.filter(([, box]) => this.wholePage || overlaps(box, viewport)));
@@ -117,16 +132,22 @@ class MaskWatch {
 
 const watches = new Map<string, MaskWatch>();
 
-/**
- * Answers once the page has drawn what was surveyed, so that the capture is no older than the survey. `redrawn`: the
- * capture itself makes this document draw.
- */
+interface MaskOrder {
+  id: string;
+  wholePage: boolean;
+  /** The capture itself makes this document draw. */
+  redrawn?: boolean;
+  /** Images and videos from any other site are masked. Left out: none is. */
+  shownOrigins?: string[];
+}
+
+/** Answers once the page has drawn what was surveyed, so that the capture is no older than the survey. */
 export async function watchMasks(
-  { id, wholePage, redrawn }: { id: string; wholePage: boolean; redrawn?: boolean },
+  { id, wholePage, redrawn, shownOrigins }: MaskOrder,
   call: PageCall,
 ): Promise<MaskSurvey> {
-  const watch = new MaskWatch(wholePage, call.deadline);
-  const survey = { view: view(), secrets: watch.secrets, hasFrames: watch.hasFrames };
+  const watch = new MaskWatch(wholePage, call.deadline, shownOrigins);
+  const survey = { view: view(), secrets: watch.secrets, media: watch.media, hasFrames: watch.hasFrames };
   watches.set(id, watch);
   setTimeout(() => watches.delete(id), call.deadline - Date.now());
   if (!redrawn) await nextFrame();

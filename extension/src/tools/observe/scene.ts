@@ -4,7 +4,7 @@ import type { MaskSurvey } from '../../page/observe/masks.ts';
 import type { Page, TabHandle } from '../../worker/handles.ts';
 import { FRAME_TIMEOUT_MS, type PlacedFrame, placeFrames, toTop, unlessFrameFails } from '../read/frames.ts';
 
-export type Mask = Box & { word: 'secret' | 'not shared' };
+export type Mask = Box & { word: 'secret' | 'not shared' | 'blocked' };
 
 /** A frame that the picture shows. */
 interface Pane {
@@ -34,17 +34,26 @@ function panesIn(area: Box, frames: PlacedFrame[]): Pane[] {
   return panes;
 }
 
+function masksIn({ secrets, media }: MaskSurvey): Mask[] {
+  return [
+    ...secrets.map((box): Mask => ({ ...box, word: 'secret' })),
+    ...media.map((box): Mask => ({ ...box, word: 'blocked' })),
+  ];
+}
+
 function masksOf({ frame, shown, survey }: Pane): Mask[] {
   if (!survey) return [{ ...shown, word: 'not shared' }];
   // In a turned frame it is not known where a field lands.
-  const boxes = survey.secrets.map((box) => (frame.distorted ? shown : intersection(toTop(frame, box), shown)));
-  return boxes.flatMap((box) => (box ? { ...box, word: 'secret' } : []));
+  return masksIn(survey).flatMap((mask) => {
+    const box = frame.distorted ? shown : intersection(toTop(frame, mask), shown);
+    return box ? { ...box, word: mask.word } : [];
+  });
 }
 
 /** What must not be seen in a picture of a tab, watched in each of its documents from before the capture until after. */
 export class Scene {
   private readonly id = crypto.randomUUID();
-  private secrets: Box[] = [];
+  private own: Mask[] = [];
   private panes: Pane[] = [];
   private area?: Box;
   private hasFrames = false;
@@ -56,8 +65,9 @@ export class Scene {
   ) {}
 
   async watchTop(redrawn: boolean): Promise<MaskSurvey['view']> {
-    const survey = await this.top.ask('watchMasks', { id: this.id, wholePage: this.wholePage, redrawn });
-    this.secrets = survey.secrets;
+    const shownOrigins = await this.tab.shownOrigins(this.top, this.top);
+    const survey = await this.top.ask('watchMasks', { id: this.id, wholePage: this.wholePage, redrawn, shownOrigins });
+    this.own = masksIn(survey);
     this.hasFrames = survey.hasFrames;
     return survey.view;
   }
@@ -67,13 +77,13 @@ export class Scene {
     this.area = area;
     if (!this.hasFrames) return;
     this.panes = panesIn(area, await placeFrames(this.tab));
+    const options = { timeoutMs: FRAME_TIMEOUT_MS * 3 };
+    const survey = async (page: Page): Promise<MaskSurvey> => {
+      const shownOrigins = await this.tab.shownOrigins(this.top, page, options);
+      return page.ask('watchMasks', { id: this.id, wholePage: false, shownOrigins }, options);
+    };
     const watch = async (pane: Pane): Promise<void> => {
-      const asked = pane.frame.page?.ask(
-        'watchMasks',
-        { id: this.id, wholePage: false },
-        { timeoutMs: FRAME_TIMEOUT_MS * 3 },
-      );
-      pane.survey = asked && (await unlessFrameFails(asked));
+      pane.survey = pane.frame.page && (await unlessFrameFails(survey(pane.frame.page)));
     };
     await Promise.all(this.panes.map(watch));
     this.panes = this.panes.filter(({ outer }) => !outer || outer.survey?.hasFrames);
@@ -81,8 +91,8 @@ export class Scene {
 
   get masks(): Mask[] {
     const { area } = this;
-    const own = this.secrets.filter((box) => area && intersection(box, area));
-    return [...own.map((box): Mask => ({ ...box, word: 'secret' })), ...this.panes.flatMap(masksOf)];
+    const own = this.own.filter((box) => area && intersection(box, area));
+    return [...own, ...this.panes.flatMap(masksOf)];
   }
 
   async labels(): Promise<Label[]> {

@@ -23,13 +23,18 @@ function reachOf(view: View, fullPage: boolean, from: number = 0): Box {
   return { x: Math.min(0, -view.scrollX), y: top - view.scrollY, width, height };
 }
 
+const MASKED: Record<Mask['word'], string> = {
+  secret: 'filled secret field(s)',
+  'not shared': 'frame(s) that cannot be read',
+  blocked: 'image(s) from sites that the site filter excludes',
+};
+
 function describeMasks(masks: Mask[]): string {
-  const secrets = masks.filter(({ word }) => word === 'secret').length;
-  const counts = [
-    secrets > 0 && `${secrets} filled secret field(s)`,
-    masks.length > secrets && `${masks.length - secrets} frame(s) that cannot be read`,
-  ];
-  return masks.length > 0 ? `Masked in grey: ${counts.filter(Boolean).join(', ')}.` : '';
+  const counts = Object.entries(MASKED).flatMap(([word, what]) => {
+    const count = masks.filter((mask) => mask.word === word).length;
+    return count > 0 ? `${count} ${what}` : [];
+  });
+  return masks.length > 0 ? `Masked in grey: ${counts.join(', ')}.` : '';
 }
 
 function describeExtent(view: View, area: Box, args: Arguments, place?: Box): string {

@@ -1,6 +1,6 @@
 import type { TabGuard, TabWatcher, WatchPolicy } from '../gate/guard.ts';
-import type { Page } from '../handles.ts';
-import { type Camera, type CameraOptions, openCamera } from './observe/camera.ts';
+import type { AskOptions, Page } from '../handles.ts';
+import { type Camera, type CameraOptions, openCamera, shownOrigins } from './observe/camera.ts';
 import {
   type ConsoleMessage,
   type Log,
@@ -22,6 +22,8 @@ interface ObserveFacet {
   downloads: Downloads;
   /** Makes the tab draw, or refuses. */
   camera(options: CameraOptions): Promise<Camera>;
+  /** The sites whose images and videos in `page` may be pictured. Nothing when the filter excludes no site. */
+  shownOrigins(top: Page, page: Page, options?: AskOptions): Promise<string[] | undefined>;
   /** From the pixels of the last screenshot to CSS pixels in the top viewport. It may scroll the point into view. */
   screenshotPoint(x: number, y: number): Promise<Point>;
   /** These three give only what the agent may see, with credentials masked. */
@@ -41,6 +43,7 @@ export function observeFacet(guard: TabGuard): ObserveFacet {
     requests: requestsOf(guard),
     downloads: downloadsOf(guard),
     camera: (options) => openCamera(guard, options),
+    shownOrigins: (top, page, options) => shownOrigins(guard, top, page, options),
     screenshotPoint: (x, y) => screenshotPoint(guard, x, y),
     consoleMessages: () => readConsole(guard),
     requestLog: () => readRequests(guard),

@@ -9,6 +9,7 @@ import type { View } from '../../../page/observe/view.ts';
 import { requireDebugger, tryDebugger } from '../../focus/devtools.ts';
 import { showTab } from '../../focus/waking.ts';
 import type { TabGuard } from '../../gate/guard.ts';
+import type { AskOptions, Page } from '../../handles.ts';
 import { lastShots, type ShotContext } from './points.ts';
 
 export interface CameraOptions {
@@ -60,6 +61,19 @@ async function chooseWay(guard: TabGuard, beyondViewport: boolean): Promise<Debu
     'Chrome draws nothing for this tab: its window is covered, or the screen is locked.',
     'Pass activate: true, or ask the user to allow DevTools.',
   );
+}
+
+/** The page is told only of sites that it names itself, never the user's lists. */
+export async function shownOrigins(
+  guard: TabGuard,
+  top: Page,
+  page: Page,
+  options?: AskOptions,
+): Promise<string[] | undefined> {
+  const { mode, block, categories } = guard.allowances().settings.filter;
+  if (mode === 'block' && block.length === 0 && Object.values(categories).every((verdict) => verdict === 'allow'))
+    return undefined;
+  return (await page.ask('mediaOrigins', null, options)).filter((origin) => guard.mayRead(top.url, origin));
 }
 
 export async function openCamera(
