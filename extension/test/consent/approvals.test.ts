@@ -5,7 +5,7 @@ import { beforeEach, test } from 'node:test';
 import { until, useRig } from '../rig/index.ts';
 import { advanceClock, answer, answering, assertRefused, goTo, installClock, nextCard, park } from './helpers.ts';
 
-const rig = useRig();
+const rig = useRig({ settings: { groupTabs: false } });
 beforeEach(() => installClock(rig));
 
 const BANK = `<title>Bank</title><script>done = []</script>
@@ -40,7 +40,7 @@ test('a risky step waits for Approve, on a card that names the agent, the site a
 test('Deny runs nothing and says not to retry', async () => {
   const tab = await rig.openShared(BANK);
   const call = pay(tab);
-  await rig.answerCard('Deny');
+  await answer(rig, { approved: false });
   assert.match((await call).text, /^APPROVAL_DENIED.*Do not retry.*not_started/s);
   assert.deepEqual(await done(tab), []);
 });
@@ -85,6 +85,52 @@ test('a risky step that the card did not show stops the batch and asks again', a
   assert.deepEqual(card.question.steps[0].risks, ['delete']);
   assert.match(text, /^APPROVAL_DENIED.*Steps done.*partial/s);
   assert.deepEqual(await done(tab), ['paid 5', 'more']);
+});
+
+test('a card shows how often a step is repeated, and a repeat cannot take over the card of a single one', async () => {
+  const tab = await rig.openShared(BANK);
+  const press = (count) => tab.call('act', { steps: [{ action: 'press', selector: '#pay', key: 'Enter', count }] });
+  const once = press();
+  await nextCard(rig);
+  const repeated = press(5);
+  await until(async () => (await rig.view()).cards.length === 2);
+  await answer(rig);
+  await once;
+  const { card } = await answering(rig, repeated, { approved: false });
+  assert.deepEqual([card.question.steps[0].facts.count, await done(tab)], [5, ['paid 5']]);
+});
+
+test('a plan that adds to a field, or only touches it, asks again if another call changed that field', async () => {
+  const tab = await rig.openShared(BANK);
+  for (const touch of [{ ...step('#amount', 'type', '0'), clear: false }, step('#amount', 'hover')]) {
+    const call = tab.call('act', { steps: [step('#secret', 'type', 'pw'), touch, step('#pay')] });
+    await nextCard(rig);
+    await tab.ok('type', { selector: '#amount', text: '9', clear: false });
+    await answer(rig);
+    assertRefused(await answering(rig, call, { approved: false }), 'APPROVAL_DENIED');
+  }
+  assert.deepEqual(await done(tab), []);
+});
+
+test('an approval is void if a value changed while a second card asked for DevTools', async () => {
+  const tab = await rig.openShared(BANK);
+  const call = tab.call('click', { selector: '#pay', trusted: true });
+  await answer(rig);
+  assert.equal((await nextCard(rig)).question.kind, 'devtools');
+  await tab.ok('type', { selector: '#amount', text: '900' });
+  assertRefused(await answering(rig, call), 'APPROVAL_VOID');
+  assert.deepEqual(await done(tab), []);
+});
+
+test('a short drag on a button is judged like a click, and never ends in one', async () => {
+  const tab = await rig.openShared(BANK, { devtools: true });
+  const { card, isError } = await answering(
+    rig,
+    tab.call('act', { trusted: true, steps: [{ ...step('#pay', 'drag'), dx: 2 }] }),
+  );
+  assert.deepEqual([card.question.steps[0].risks, isError, await done(tab)], [['pay'], false, []]);
+  await tab.ok('click', { selector: '#more', trusted: true });
+  assert.deepEqual(await done(tab), ['more']);
 });
 
 for (const [what, change] of [
@@ -169,6 +215,15 @@ test('an approval is void after 5 minutes, and after a revoke', async () => {
   assert.deepEqual(await done(tab), []);
 });
 
+test('an approval to open a tab is void once the share that allowed its site is revoked', async () => {
+  const tab = await rig.openShared(BANK, { level: 'ask' });
+  const call = rig.call('open_tab', { url: tab.url });
+  await nextCard(rig);
+  await rig.change({ type: 'unshare', target: { tab: tab.chromeId } });
+  assertRefused(await answering(rig, call), 'APPROVAL_VOID');
+  assert.deepEqual((await rig.view()).consent.owned, []);
+});
+
 test('"for the rest of this share" covers that agent and risk across reloads, and no other', async () => {
   const tab = await rig.openShared(BANK);
   await answering(rig, pay(tab), { remember: 'share' });
@@ -229,4 +284,8 @@ test('the audit file holds each grant, call, decision and revocation, and nothin
     ],
   );
   assert.doesNotMatch(lines.join(), /hunter2|Bank|Password/);
+  await rig.settings({ lock: false, uploadFolders: ['/srv/private'] });
+  await until(() =>
+    readFileSync(join(rig.home, 'audit.jsonl'), 'utf8').includes('"settings: lock=false uploadFolders"'),
+  );
 });

@@ -10,7 +10,7 @@ import { answer, arrived, assertRefused, goTo, nextCard, tabIdIn } from './helpe
 
 const filter = { mode: 'block', block: ['canary-blocked.test'], allow: [], categories: {} };
 // At full with DevTools on, every tool gets as far as it ever can.
-const rig = useRig({ settings: { defaultLevel: 'full', devtools: true, filter } });
+const rig = useRig({ settings: { defaultLevel: 'full', devtools: true, groupTabs: false, filter } });
 
 /** Calls search for "canary" alone, so a match of this can only have come from a page. */
 const MARK = /canary-\w/i;
@@ -33,28 +33,33 @@ function hasMagenta({ data }) {
 /** Runs the whole catalog against a tab, denying every card, and returns the calls whose reply held a mark. */
 async function sweep(tabId, { keep = () => true, ...samples } = {}) {
   const selectors = samples.selector ?? ['input', 'iframe', 'body *'];
-  const calls = catalogCalls({
-    tabId: [tabId],
-    timeoutMs: [0],
-    text: ['canary'],
-    name: ['canary'],
-    role: ['textbox', 'heading'],
-    key: ['End'],
-    code: ['return [document.title, location.href]'],
-    reason: ['A test'],
-    token: [`${tabId}0`],
-    url: [rig.site.page(PLAIN, { host: 'new.test' })],
-    maxChars: [0],
-    id: [1, 2, 3, 4],
-    steps: ['click', 'select'].flatMap((action) => selectors.map((selector) => [{ action, selector }])),
-    selector: selectors,
-    ...samples,
-  });
+  const calls = catalogCalls(
+    {
+      tabId: [tabId],
+      timeoutMs: [0],
+      text: ['canary'],
+      name: ['canary'],
+      role: ['textbox', 'heading'],
+      key: ['End'],
+      code: ['return [document.title, location.href]'],
+      reason: ['A test'],
+      token: [`${tabId}0`],
+      url: [rig.site.page(PLAIN, { host: 'new.test' })],
+      maxChars: [0],
+      // It can only turn an answer into a refusal.
+      quiet: [],
+      id: [1, 2, 3, 4],
+      steps: ['click', 'select'].flatMap((action) => selectors.map((selector) => [{ action, selector }])),
+      selector: selectors,
+      ...samples,
+    },
+    FIXED,
+  );
   const leaks = [];
   // What would move or close the tab comes last, so that the rest finds the marks in place.
   const moves = ({ tool }) => ['navigate', 'close_tab'].indexOf(tool);
   for (const call of calls.filter(keep).sort((a, b) => moves(a) - moves(b))) {
-    const args = { ...call.args, ...FIXED[call.tool] };
+    const { args } = call;
     const { text, images, isError } = await denyingCards(rig.call(call.tool, args));
     const foundByWaiting = call.tool === 'wait_for' && args.text && !isError;
     if (MARK.test(text) || images.some(hasMagenta) || foundByWaiting)
@@ -66,7 +71,7 @@ async function sweep(tabId, { keep = () => true, ...samples } = {}) {
 async function denyingCards(call) {
   for (;;) {
     // Most calls raise no card, and have ended before the first look for one.
-    const reply = await Promise.race([call, sleep(100)]);
+    const reply = await Promise.race([call, sleep(40)]);
     if (reply) return reply;
     for (const { id } of (await rig.view()).cards)
       if (id !== standingCard) await rig.command({ type: 'answer', card: id, answer: { approved: false } });
@@ -218,6 +223,20 @@ test('secret fields, also in a frame, in a shadow root and switched to text', as
   assert.doesNotMatch(await tab.ok('click', { selector: 'button' }), MARK);
   const ref = (await tab.ok('get_dom_snapshot')).match(/(?<=\[)\w*e\d+/g);
   await assertNoLeak(tab.tabId, { ref, selector: ['#shown', 'input', 'form'], clear: [false] });
+});
+
+test('a selector cannot spell out a secret field', async () => {
+  const tab = await rig.openShared(`<form><input type=password value=hunter2 data-copy=hunter2 data-testid=pw></form>`);
+  const spellings = ['[value^="?"]', String.raw`form:has([*|\56 alue/**/^=? i])`, '[value^="?', '[data-copy*=?]'];
+  for (const spelling of spellings) {
+    for (const [tool, args] of [['wait_for', { timeoutMs: 0 }], ['click'], ['get_page_content'], ['screenshot']]) {
+      const guess = (start) => tab.call(tool, { ...args, selector: spelling.replace('?', start) });
+      const [right, wrong] = [await guess('hun'), await guess('hux')];
+      assertRefused(right, 'INVALID_ARGUMENT');
+      assert.equal(right.text, wrong.text);
+    }
+  }
+  await tab.ok('wait_for', { selector: '[type=password][data-testid=pw]' });
 });
 
 test('a share with screenshots switched off gives no pixels', async () => {

@@ -13,7 +13,7 @@ import {
   tabIdIn,
 } from './helpers.ts';
 
-const rig = useRig();
+const rig = useRig({ settings: { groupTabs: false } });
 const COUNTER =
   '<title>Counter</title><button onclick="window.clicks = (window.clicks ?? 0) + 1">Count</button><input>';
 const click = (tab) => tab.call('click', { selector: 'button' });
@@ -89,13 +89,18 @@ for (const [name, restrict] of [
 }
 
 test('a level remembered for an origin applies there and nowhere else', async () => {
-  const [trusted, other] = [await rig.openShared(COUNTER), await rig.openShared(COUNTER, { host: 'b.test' })];
-  await rig.settings({ originLevels: { [new URL(trusted.url).origin]: 'full' } });
+  const other = await rig.openShared(COUNTER, { host: 'b.test' });
+  const trusted = await rig.openShared(`<iframe src="${other.url}"></iframe>`);
+  const [frameId] = /\bf\d+\b/.exec(await trusted.ok('list_frames'));
+  const originLevels = { [new URL(trusted.url).origin]: 'full' };
+  await rig.settings({ originLevels });
   assert.match(await trusted.ok('execute_script', { code: 'return 6 * 7' }), /42/);
-  assertRefused(
-    await answering(rig, other.call('execute_script', { code: 'return 1' }), { approved: false }),
-    'APPROVAL_DENIED',
-  );
+  for (const [tab, where] of [[other], [trusted, { frameId }]]) {
+    const call = tab.call('execute_script', { code: 'return 1', ...where });
+    assertRefused(await answering(rig, call, { approved: false }), 'APPROVAL_DENIED');
+  }
+  await rig.settings({ originLevels: { ...originLevels, [new URL(other.url).origin]: 'read' } });
+  assertRefused(await trusted.call('click', { frameId, selector: 'button' }), 'READ_ONLY');
 });
 
 test('the presets set levels, lock and DevTools, and leave the site filter alone', async () => {
@@ -321,6 +326,20 @@ test('a handoff keeps every agent out until Done', async () => {
   await answer(rig);
   assert.match((await handoff).text, /done/);
   await tab.ok('get_page_content');
+});
+
+test('a window that opens from a tab in handoff is not shared, even under Share Everything', async () => {
+  const tab = await rig.open(COUNTER);
+  await rig.change({ type: 'share_everything' });
+  const handoff = tab.call('handoff', { reason: 'Sign in' });
+  await nextCard(rig);
+  const expression = `void open('${rig.site.page('<title>Sign-on</title>', { host: 'b.test' })}')`;
+  await tab.withSession((session) => session.send('Runtime.evaluate', { expression, userGesture: true }));
+  await until(() => rig.worker.evaluate(async () => (await chrome.tabs.query({ title: 'Sign-on' }))[0]));
+  await answering(rig, handoff);
+  const list = await rig.ok('list_tabs');
+  assert.match(list, /Counter/);
+  assert.doesNotMatch(list, /Sign-on/);
 });
 
 test('a handoff ends by its stated condition, and cancelling it does not reopen the tab', async () => {

@@ -180,12 +180,15 @@ test('a plan shows each step, and which of them fills a field that its form will
     level: 'ask',
   });
   const steps = [
-    { action: 'type', selector: 'input', text: 'Buy milk' },
-    { action: 'click', selector: 'button' },
+    { action: 'type', selector: 'input', text: 'Buy milk', clear: false },
+    { action: 'click', selector: 'button', count: 2, modifiers: ['Shift'] },
   ];
   await raiseCard(rig, () => tab.call('act', { steps }));
   await openPopup();
-  await shows(popup, /Type into “Note”\s+Buy milk\s+Click “Save”.*Note\s+from step 1/s);
+  await shows(
+    popup,
+    /Type into “Note”, after what it holds\s+Buy milk\s+Click “Save”, 2 times, holding Shift.*Note\s+from step 1/s,
+  );
 });
 
 test('cards for an upload, a script and DevTools say what is at stake', async () => {
