@@ -24,7 +24,7 @@ export function keepsSpaces(style: CSSStyleDeclaration): boolean {
 
 /** Whether each letter is drawn as a dot, as in a password field. */
 export function isMasked(style: CSSStyleDeclaration): boolean {
-  return /disc|circle|square/.test(style.getPropertyValue('-webkit-text-security'));
+  return /disc|circle|square/.test(Reflect.get(style, 'webkitTextSecurity'));
 }
 
 export function shortened(text: string, length: number): string {
