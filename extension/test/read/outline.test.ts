@@ -370,6 +370,19 @@ test('reads a virtual list in an inner scroller, and what scrolling brings', asy
   await until(async () => /scroll-y=10000\/19900[\s\S]*"Row 500"/.test(await tab.ok('get_dom_snapshot')));
 });
 
+test('an action that only sorts tells the new order, and one that removes a row does not', async () => {
+  const tab = await rig.openShared(`
+    <button id="move" onclick="list.prepend(list.children[2])">Move</button>
+    <button id="draw" onclick="show('ABCD')">Draw</button><button id="fewer" onclick="show('BCD')">Fewer</button>
+    <div id="list"></div><p>End</p>
+    <script>const show = (names) => { list.innerHTML = [...names].map((name) => '<div><p>' + name + '<p>x</div>').join('') };
+    show('ABCD')</script>`);
+  const changes = async (selector) => fencedIn(await tab.ok('click', { selector })).split('\n');
+  assert.deepEqual(await changes('#move'), ['> "C"', '> "x"', '> "A"', '> "x"', '> "B"']);
+  assert.deepEqual(await changes('#draw'), ['> "A"', '> "x"', '> "B"', '> "x"', '> "C"']);
+  assert.deepEqual(await changes('#fewer'), ['- "A"', '- "x"']);
+});
+
 test('an action on a large page tells what changed, near and far', async () => {
   const tab = await rig.openShared(`
     <style>.panel { display: none } .open .panel { display: block }</style>

@@ -116,6 +116,16 @@ function compare({ lines: before, parents }: Snapshot, after: Line[]): { changed
   return { changed, removed: before.filter((line) => left.has(line)) };
 }
 
+/** The stretch of `after` within which lines changed places. A line that reads like another cannot be followed. */
+function reordered(before: Line[], after: Line[]): Line[] {
+  const [earlier, later] = [Map.groupBy(before, gist), Map.groupBy(after, gist)];
+  const isFollowed = (line: Line): boolean => [earlier, later].every((lines) => lines.get(gist(line))?.length === 1);
+  const oldOrder = before.filter(isFollowed).map(gist);
+  const moved = after.filter(isFollowed).filter((line, place) => gist(line) !== oldOrder[place]);
+  const [first, last] = [moved[0], moved.at(-1)];
+  return first && last ? after.slice(after.indexOf(first), after.indexOf(last) + 1) : [];
+}
+
 function isGone({ item: { node } }: Line): boolean {
   const element = isElement(node) ? node : parentOf(node);
   return !isConnected(node) || !element || !isPerceivable(element);
@@ -129,7 +139,7 @@ function fit(lines: string[], maxChars: number): string[] {
   });
 }
 
-/** Outline lines, after `+` if new, `~` if changed and `-` if removed. Empty if there are none. Ends the snapshot. */
+/** Outline lines, after `+` if new, `~` if changed, `>` if in a new order and `-` if removed. Ends the snapshot. */
 export function changesSince(before: Snapshot, maxChars: number): string {
   const { skipped } = before;
   const records = before.stop();
@@ -140,7 +150,12 @@ export function changesSince(before: Snapshot, maxChars: number): string {
   const elsewhere = places
     .filter((place) => !places.some((other) => other !== place && containsDeep(other, place)))
     .flatMap((place) => buildItems(place, { maxChars }).items);
-  const compared = compare(before, render([...now.items, ...elsewhere]));
+  const after = render([...now.items, ...elsewhere]);
+  const compared = compare(before, after);
+  const told = new Set(compared.changed.map(([, line]) => line));
+  const moved = reordered(before.lines, after);
+  // Where a page writes the sorted text into the old nodes, the changed lines say it all.
+  if (moved.some((line) => !told.has(line))) for (const line of moved) compared.changed.push(['>', line]);
   // Where a walk stopped early, a line may only have moved past its end.
   const removed = now.whole ? compared.removed : compared.removed.slice(0, MAX_RECORDS).filter(isGone);
   const least = compared.changed.reduce((depth, [, line]) => Math.min(depth, line.depth), Number.POSITIVE_INFINITY);
