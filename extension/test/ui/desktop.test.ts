@@ -16,25 +16,24 @@ describe('with a real mouse and keyboard', { skip: needsLinux }, () => {
     const { index, windowId } = await tab.info();
     const { left, top } = await rig.worker.evaluate((id) => chrome.windows.get(id), windowId);
     const [x, y] = [left + tabPoint(index).x, top + tabPoint(index).y];
+    // Chrome refuses every edit from the press to the drop. This one fails at other times too, for want of such a
+    // window, and must: an edit of a group, even an empty one, would set the strip animating before the next press.
     const isDragging = () =>
-      rig.worker.evaluate(async () => {
-        const [group] = await chrome.tabGroups.query({});
-        return chrome.tabGroups.update(group.id, {}).then(
-          () => false,
-          () => true,
-        );
-      });
+      rig.worker.evaluate(
+        (id) => chrome.tabs.move(id, { windowId: 0, index: 0 }).catch(({ message }) => message.includes('dragging')),
+        tab.chromeId,
+      );
     const drop = async () => {
       await xdotool('mouseup', 1);
       await becomes(isDragging, false);
     };
-    // Chrome starts no drag while tabs slide into place, and nothing tells when they have arrived.
+    // A press takes no hold while the strip animates, and only a press tells whether it still does.
     await until(async () => {
       await drop();
-      await xdotool('mousemove', x, y, 'mousedown', 1, 'mousemove', x - 25, y);
+      await xdotool('mousemove', x, y, 'mousedown', 1);
       return until(async () => (await isDragging()) && (await tab.info()).active, { timeoutMs: 1000 });
     });
-    let offset = -25;
+    let offset = 0;
     const step = async (distance, isThere) => {
       offset += offset < distance ? 25 : -25;
       await xdotool('mousemove', x + offset, y);
