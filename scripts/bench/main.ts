@@ -23,6 +23,8 @@ const { values: options } = parseArgs({
 });
 const isWanted = (name: string, pattern: string = options.only): boolean => new RegExp(pattern, 'i').test(name);
 
+const atMost = (rounds: number): number => Math.min(rounds, Number(options.rounds ?? rounds));
+
 function writeDocs(results: Results): void {
   const page = join(root, 'docs', 'performance.md');
   const tables = `\n\n${markdownOf(results)}\n\n`;
@@ -51,7 +53,7 @@ try {
     rows: [],
   };
   for (const row of [...ROWS, ...TASKS].filter(({ name }) => isWanted(name))) {
-    const result = await race(row, contenders, urls, Number(options.rounds ?? row.rounds));
+    const result = await race(row, contenders, urls, atMost(row.rounds));
     results.rows.push(result);
     for (const [index, contender] of contenders.entries())
       results.contenders[index]?.megabytes.push(contender.memory());
@@ -61,8 +63,7 @@ try {
       if (name.startsWith(OURS)) process.exitCode = 1;
     }
   }
-  if (isWanted('interfaces'))
-    results.interfaces = await timeInterfaces(withDevtools.rig, urls, Number(options.rounds ?? 9));
+  if (isWanted('interfaces')) results.interfaces = await timeInterfaces(withDevtools.rig, urls, atMost(9));
   writeFileSync(join(benchDir, 'results.json'), JSON.stringify(results));
   console.log(markdownOf(results));
   if (options.write) writeDocs(results);

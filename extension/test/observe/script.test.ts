@@ -111,7 +111,8 @@ test('a script does not run in the page that replaced its own, which went into t
     (tabId, url) => {
       const { executeScript } = chrome.scripting;
       chrome.scripting.executeScript = async (injection) => {
-        if (!injection.func || injection.world !== 'MAIN') return executeScript(injection);
+        // The script's injection carries its ticket. The dialog hook's, which sharing sets off, may still be to come.
+        if (!/^[\da-f-]{36}$/.test(injection.args?.[0])) return executeScript(injection);
         chrome.scripting.executeScript = executeScript;
         const committed = Promise.withResolvers();
         chrome.webNavigation.onCompleted.addListener(committed.resolve);

@@ -51,7 +51,14 @@ export class TrustedSender {
     if (!key) return this.pressOn(at, () => this.real.press((input) => input.click(at, how)));
     this.note = `by ${key}, as the mouse would need waking here; give x and y for the mouse`;
     await at.page.ask('readyForInput', { pointer: false });
-    await this.guarded(at.page, at.ref, () => this.real.send((input) => input.press(CLICK_KEYS[key])));
+    const report = await this.guarded(at.page, at.ref, () => this.real.send((input) => input.press(CLICK_KEYS[key])));
+    if (report?.press === 'stopped') {
+      const cause = `The focus left ${at.ref} before the key arrived, so the click was stopped.`;
+      throw new ToolError('NOT_APPLIED', cause, 'Read the page, then try again.', 'unknown');
+    }
+    // A page may act on the key itself and cancel the click, so a missing click is no proof of failure.
+    if (report && !report.press)
+      this.note = `sent as ${key}, unverified: no click followed; give x and y for the mouse`;
   }
 
   drag(from: Spot, to: Point): Promise<void> {
