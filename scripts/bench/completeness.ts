@@ -16,11 +16,12 @@ export interface VisibleParts {
   controls: number;
 }
 
-const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
+/** An outline may write a line break as `\n`, and so may the code on a page: neither counts. */
+const lettersOf = (text: string): string => text.replace(/\\[nt]|[^\p{L}\p{N}]/gu, '').toLowerCase();
 
 /** What an outline lacks: pieces of visible text, and how many fewer refs it has than the page has controls. */
 export function missingFrom(outline: string, ref: RegExp, { texts, controls }: VisibleParts): string[] {
-  const letters = lettersOf(outline.replace(/\\[nt]/g, ''));
+  const letters = lettersOf(outline);
   let from = 0;
   const missing = texts.filter((text) => {
     const wanted = lettersOf(text);

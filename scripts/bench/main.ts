@@ -25,7 +25,9 @@ const isWanted = (name: string, pattern: string = options.only): boolean => new 
 
 const atMost = (rounds: number): number => Math.min(rounds, Number(options.rounds ?? rounds));
 
-function writeDocs(results: Results): void {
+function save(results: Results): void {
+  writeFileSync(join(benchDir, 'results.json'), JSON.stringify(results));
+  if (!options.write) return;
   const page = join(root, 'docs', 'performance.md');
   const tables = `\n\n${markdownOf(results)}\n\n`;
   writeFileSync(
@@ -63,10 +65,11 @@ try {
       if (name.startsWith(OURS)) process.exitCode = 1;
     }
   }
+  // Saved here too, so that a failure below does not lose the comparison.
+  save(results);
   if (isWanted('interfaces')) results.interfaces = await timeInterfaces(withDevtools.rig, urls, atMost(9));
-  writeFileSync(join(benchDir, 'results.json'), JSON.stringify(results));
+  save(results);
   console.log(markdownOf(results));
-  if (options.write) writeDocs(results);
 } finally {
   await Promise.allSettled(contenders.map((contender) => contender.close()));
   closePages();

@@ -70,7 +70,10 @@ export async function servePages(): Promise<{ close(): void; urls: Record<string
       '/admin/pages/examples/small.html',
       withActions(read(folders.admin, 'pages/examples/register.html'), '<form'),
     ),
-    otherLarge: page('/python/library/large.html', withActions(os, '<div class="body"')),
+    otherLarge: page(
+      '/python/library/large.html',
+      os.replace('<body>', `<body><div style="position:relative;z-index:9">${ACTIONS}</div>`),
+    ),
     tenfold: page('/python/library/tenfold.html', `<title>Tenfold</title>${ACTIONS}${body.repeat(10)}`),
   };
   return { urls, close: () => site.close() };
