@@ -9,6 +9,8 @@ import { root } from '../build/paths.ts';
 import { meetRequirements } from './requirements.ts';
 
 const FILE_TIMEOUT_MS = 6 * 60_000;
+/** Browser tests spend a quarter of their time waiting, so three keep two cores busy. */
+const FILES_AT_ONCE = 3;
 const onWindows = process.platform === 'win32';
 
 /** A guess at how long a file runs, so that no long one starts last. */
@@ -33,7 +35,7 @@ async function main(filters: string[]): Promise<void> {
     .sort((a, b) => weightOf(b) - weightOf(a));
   if (files.length === 0) throw new Error(`No test file has ${filters.join(' or ')} in its path.`);
   if (onWindows) process.on('exit', restoreRegistration);
-  run({ files, concurrency: onWindows ? 1 : 2, timeout: FILE_TIMEOUT_MS })
+  run({ files, concurrency: onWindows ? 1 : FILES_AT_ONCE, timeout: FILE_TIMEOUT_MS })
     .on('test:fail', () => {
       process.exitCode = 1;
     })

@@ -17,7 +17,7 @@ const LOG = `<script>
 const TARGET = `<div id="target" style="width: 80px; height: 30px">Target</div>${LOG}`;
 
 test('200 of 200 trusted clicks land in tabs that were never shown', async () => {
-  const [tabs, loads, clicksPerLoad] = [20, 2, 5];
+  const [tabs, loads, clicksPerLoad] = [10, 2, 10];
   let landed = 0;
   for (let count = 0; count < tabs; count++) {
     const tab = await rig.openShared(TARGET, hidden);

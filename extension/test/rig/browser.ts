@@ -14,6 +14,13 @@ export const FLAGS = [
   '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup',
 ];
 
+/** With no window to look at, the browser's own animations and two of its processes only cost a fifth more time. */
+const HEADLESS_FLAGS = [
+  '--animation-duration-scale=0',
+  '--in-process-gpu',
+  '--enable-features=NetworkServiceInProcess2',
+];
+
 /** One browser profile with Tabduct loaded. */
 export class RigBrowser {
   constructor(rig) {
@@ -37,7 +44,8 @@ export class RigBrowser {
   async launch(options = this.launchOptions) {
     this.launchOptions = options;
     this.userDataDir = options.userDataDir;
-    this.chromium = await Browser.launch({ ...options, flags: [...FLAGS, ...options.flags] });
+    const flags = [...FLAGS, ...(options.headless ? HEADLESS_FLAGS : []), ...options.flags];
+    this.chromium = await Browser.launch({ ...options, flags });
     this.extension = await Extension.load(this.chromium, options.extensionDir);
   }
 
