@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { glob } from 'tinyglobby';
 import { writeLicenses } from './licenses.ts';
+import { writePages } from './pages.ts';
 import { root } from './paths.ts';
+import { writeLocales } from './strings.ts';
 import { zipExtension } from './zip.ts';
 
 /** Each `main.ts`, `main.tsx`, `main.css` and `main.html` under `src/<part>/` becomes `dist/<part>.*`. */
@@ -23,5 +25,6 @@ export async function buildExtension(): Promise<void> {
     minify: true,
   });
   writeLicenses(metafile, join(base, 'dist'));
+  await Promise.all([writePages(base), writeLocales()]);
   await zipExtension();
 }
