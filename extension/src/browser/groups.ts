@@ -1,5 +1,7 @@
 /** The only code that changes tab groups. None of these calls activates a tab or raises a window. */
 
+export const NO_GROUP = -1;
+
 export interface GroupLook {
   title: string;
   color: `${chrome.tabGroups.Color}`;
@@ -31,7 +33,9 @@ export async function readStrips(): Promise<Strips> {
       return [{ id, url: url || pendingUrl || '', windowId, groupId, isGroupable, isInHand: focused && highlighted }];
     }),
   );
-  return { tabs, groups };
+  // A group that ended between the two reads would make its last tab, pinned meanwhile, look dragged out.
+  const isTorn = tabs.some(({ groupId }) => groupId !== NO_GROUP && !groups.some(({ id }) => id === groupId));
+  return isTorn ? readStrips() : { tabs, groups };
 }
 
 /** Without `windowId`, Chrome would move the tab to the current window. */

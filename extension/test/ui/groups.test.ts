@@ -53,6 +53,20 @@ test("a tab in the user's own group, a pinned tab and a renamed group stay as th
   assert.equal((await sharedTabs(rig)).length, 4);
 });
 
+test('a tab that is pinned while the strip is being read stays shared', async () => {
+  const tab = await openGrouped();
+  await rig.worker.evaluate((id) => {
+    const { query } = chrome.tabGroups;
+    chrome.tabGroups.query = async (filter) => {
+      chrome.tabGroups.query = query;
+      await chrome.tabs.update(id, { pinned: true });
+      return chrome.tabGroups.query(filter);
+    };
+  }, tab.chromeId);
+  const marker = await settled();
+  assert.deepEqual([(await tab.info()).pinned, await sharedTabs(rig)], [true, [tab.chromeId, marker.chromeId]]);
+});
+
 test('the tab in hand is shared when it enters the group, and unshared when it leaves', async () => {
   const tab = await rig.open('<title>Dragged</title>');
   const member = await openGrouped('<p>Member', { active: false });

@@ -3,6 +3,7 @@ import {
   isDragError,
   joinGroup,
   leaveGroup,
+  NO_GROUP,
   onGroupCreated,
   onStripChange,
   readStrips,
@@ -21,7 +22,6 @@ import { throttled } from './throttle.ts';
 
 /** Long enough for Chrome to finish a move, which it reports in several events. */
 const SETTLE_MS = 100;
-const NO_GROUP = -1;
 
 /** Kept in session storage, so that a drag that wakes the worker is still seen as one. */
 interface Memory {
