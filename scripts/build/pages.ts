@@ -13,6 +13,7 @@ function shell(name: string, sheets: string[]): string {
     <meta charset="utf-8" />
     <meta name="viewport" content="width=device-width" />
     <title>Tabduct</title>
+    <script src="theme.js"></script>
     ${sheets.map((sheet) => `<link rel="stylesheet" href="${sheet}.css" />`).join('')}
     <script src="${name}.js" defer></script>
   </head>

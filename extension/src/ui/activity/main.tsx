@@ -76,7 +76,7 @@ function ActivityScreen(): VNode {
           onChange={(name) => (agent.value = name)}
         />
       </p>
-      <div class="panel">
+      <div class="sheet">
         {shown.length === 0 ? (
           <p class="hint">{t(events.length === 0 ? 'noActivity' : 'noMatchingActivity')}</p>
         ) : (

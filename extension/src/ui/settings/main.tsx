@@ -3,6 +3,7 @@ import type { View } from '../contract.ts';
 import { mount } from '../shared/mount.tsx';
 import { Page, Section } from '../shared/page.tsx';
 import { t } from '../shared/text.ts';
+import { Appearance } from './appearance.tsx';
 import { Clients, Connection } from './connection.tsx';
 import { Risks } from './risks.tsx';
 import { Focus, Presets, Sharing } from './sharing.tsx';
@@ -22,6 +23,7 @@ function SettingsScreen({ view }: { view: View }): VNode {
       <Remembered consent={view.consent} />
       <Risks settings={settings} />
       <Focus settings={settings} />
+      <Appearance />
     </Page>
   );
 }

@@ -44,7 +44,7 @@ export function Section({
     <section>
       <h2>{title}</h2>
       {hint && <p class="hint">{hint}</p>}
-      <div class="panel">{children}</div>
+      <div class="sheet">{children}</div>
     </section>
   );
 }

@@ -6,6 +6,14 @@ export function t(name: MessageName, ...values: (string | number)[]): string {
   return chrome.i18n.getMessage(name, values.map(String));
 }
 
+type Counted<Name = MessageName> = Name extends `${infer Stem}_one` ? Stem : never;
+
+/** The message `<name>_one` or `<name>_other`, as the language has it for `count`, which is its `$1`. */
+export function plural(name: Counted, count: number, ...values: (string | number)[]): string {
+  const form = new Intl.PluralRules(t('language')).select(count) === 'one' ? 'one' : 'other';
+  return t(`${name}_${form}`, count.toLocaleString(t('language')), ...values);
+}
+
 const LINE_MAX = 300;
 
 /** Controls, and characters that reorder text or take up no room. Joiners and U+FE0F stay: emoji and Persian need them. */

@@ -1,5 +1,5 @@
 import { rowsOf } from '../../ui/shared/sharing.ts';
-import { t } from '../../ui/shared/text.ts';
+import { plural, t } from '../../ui/shared/text.ts';
 import type { UserServices } from '../state/services.ts';
 import { drawIcon } from './icon.ts';
 import { throttled } from './throttle.ts';
@@ -19,7 +19,7 @@ interface Badge {
 function badgeOf(services: UserServices, isActing: boolean): Badge {
   const { status } = services.link;
   const waiting = services.cards().length;
-  if (waiting > 0) return { text: `${waiting}?`, color: COLORS.waiting, title: t('badgeWaiting', waiting) };
+  if (waiting > 0) return { text: `${waiting}?`, color: COLORS.waiting, title: plural('badgeWaiting', waiting) };
   if (status.state === 'broken') return { text: '!', color: COLORS.broken, title: status.cause };
   const rows = rowsOf(services.consent());
   if (rows.length === 0) {
@@ -33,7 +33,7 @@ function badgeOf(services: UserServices, isActing: boolean): Badge {
   if (rows.some(({ target }) => target === 'everything')) {
     return { text: t('badgeAll'), color: COLORS.shared, title: t('badgeEverything') };
   }
-  return { text: String(rows.length), color: COLORS.shared, title: t('badgeShared', rows.length) };
+  return { text: String(rows.length), color: COLORS.shared, title: plural('badgeShared', rows.length) };
 }
 
 export function startBadge(services: UserServices): void {
