@@ -26,6 +26,7 @@ export const methods = {
   audit: notification('audit/append', valid.isAuditEvent),
   statFile: request('file/stat', valid.isFileStatParams, valid.isFileStatResult),
   readFile: request('file/read', valid.isFileReadParams, valid.isFileReadResult),
+  writeFile: request('file/write', valid.isFileWriteParams, valid.isFileWriteResult),
   listBrowsers: request('browsers/list', valid.isEmpty, valid.isBrowsersResult),
   controlBrowsers: request('browsers/control', valid.isBrowsersControlParams, valid.isBrowsersControlResult),
   summarize: request('control/summarize', valid.isEmpty, valid.isSharesSummary),

@@ -4,6 +4,7 @@ import type { PageReads, PageWrites } from '../page/methods.ts';
 import type { actFacet, actPermitFacet } from './facets/act.ts';
 import type { focusFacet, focusPermitFacet } from './facets/focus.ts';
 import type { observeFacet, observePermitFacet } from './facets/observe.ts';
+import type { OutputFile } from './link/contract.ts';
 
 type ParamsOf<Method> = Method extends (params: infer Params, ...rest: never[]) => unknown ? Params : never;
 type ResultOf<Method> = Method extends (...args: never[]) => infer Result ? Awaited<Result> : never;
@@ -111,6 +112,8 @@ export interface TabCore {
   /** The per-step check. It may wait for the user, also across APPROVAL_PENDING and `commit`. */
   authorize(step: StepRequest): Promise<Permit>;
   statFile(path: string): Promise<FileFacts & { mimeType: string }>;
+  /** Decides again, as for a result, and then resolves with the path of the new file. */
+  saveFile(file: OutputFile): Promise<string>;
   /** Tabs that this call's steps opened so far. `url` is left out while the pop-up is not open to the agent. */
   popups(): Promise<{ tabId?: string; url?: string }[]>;
   /** Takes the user's focus on purpose. Throws WAKE_NOT_ALLOWED under `quiet` or Silent, and with the bell off. */

@@ -1,6 +1,7 @@
 import { imageMeta } from 'image-meta';
 import type { Box } from '../../page/dom/frames.ts';
 import type { Label } from '../../page/observe/labels.ts';
+import { fromBase64, toBase64 } from '../base64.ts';
 import { type Format, JPEG_QUALITY } from './front-tab.ts';
 
 /** What MCP clients accept. */
@@ -32,22 +33,6 @@ export interface Picture {
   width: number;
   height: number;
   area: Box;
-}
-
-function decode(base64: string): Uint8Array<ArrayBuffer> {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-  return bytes;
-}
-
-function encode(blob: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = (): void => resolve(String(reader.result).replace(/^[^,]*,/, ''));
-    reader.onerror = (): void => reject(reader.error);
-    reader.readAsDataURL(blob);
-  });
 }
 
 function paintMask(context: OffscreenCanvasRenderingContext2D, { x, y, width, height }: Box, word: string): void {
@@ -83,7 +68,7 @@ function paintLabels(context: OffscreenCanvasRenderingContext2D, labels: Label[]
 
 /** Crops, scales, masks and labels. With none of that to do, Chrome's own bytes are passed on. */
 export async function develop({ base64, format, from }: Capture, { crop, masks, labels }: Retouch): Promise<Picture> {
-  const { width: fullWidth = 0, height: fullHeight = 0 } = imageMeta(decode(base64.slice(0, HEADER_CHARS)));
+  const { width: fullWidth = 0, height: fullHeight = 0 } = imageMeta(fromBase64(base64.slice(0, HEADER_CHARS)));
   const density = fullWidth / from.width;
   const pixel = (css: number, limit: number): number => Math.min(Math.max(Math.round(css * density), 0), limit);
   const left = crop ? pixel(crop.x - from.x, fullWidth - 1) : 0;
@@ -103,7 +88,7 @@ export async function develop({ base64, format, from }: Capture, { crop, masks, 
   }
 
   const type = `image/${format}`;
-  const bitmap = await createImageBitmap(new Blob([decode(base64)], { type }));
+  const bitmap = await createImageBitmap(new Blob([fromBase64(base64)], { type }));
   const context = new OffscreenCanvas(width, height).getContext('2d', { alpha: false, willReadFrequently: true });
   if (!context) throw new Error('Chrome gave no canvas to paint the screenshot on.');
   context.imageSmoothingQuality = 'medium';
@@ -124,5 +109,5 @@ export async function develop({ base64, format, from }: Capture, { crop, masks, 
     labels.map(({ ref, box }) => ({ ref, box: placed(box) })),
   );
   const blob = await context.canvas.convertToBlob({ type, quality: JPEG_QUALITY / 100 });
-  return { base64: await encode(blob), width, height, area };
+  return { base64: await toBase64(blob), width, height, area };
 }

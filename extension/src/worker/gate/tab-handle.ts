@@ -49,6 +49,7 @@ export function createTabHandle(visit: Visit, popups: Popups, exposure: Exposure
     page: (frameId) => pages.page(frameId),
     pageOf: (ref) => pages.pageOf(ref),
     statFile: (path) => job.abortable(job.channel.statFile(path)),
+    saveFile: (file) => visit.check().then(() => job.abortable(state.link.saveFile(file))),
     handOff: (reason, url) => handOff(visit, reason, url),
     async activate(): Promise<void> {
       const decided = await visit.check();

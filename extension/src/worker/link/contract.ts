@@ -19,6 +19,14 @@ export interface CallChannel {
   readFile(path: string, offset: number, length: number): Promise<string>;
 }
 
+/** A file that a tool made. The host chooses its folder, and never replaces another. */
+export interface OutputFile {
+  /** Any text, such as the site. Its letters and digits become part of the file's name. */
+  label: string;
+  type: 'har' | 'json' | 'mp4' | 'pdf';
+  data: Blob;
+}
+
 export type { SharesSummary };
 
 /** All that another browser can change here, apart from stopping. None of it creates or raises a grant. */
@@ -68,5 +76,7 @@ export interface Link {
   restartHub(): Promise<void>;
   setLabel(label: string): Promise<void>;
   otherBrowsers(): Promise<OtherBrowser[]>;
+  /** Resolves with the file's path, or throws FILE_FAILED. */
+  saveFile(file: OutputFile): Promise<string>;
   audit(event: AuditEvent): void;
 }

@@ -3,8 +3,9 @@ import { messageOf, WireCode, WireError } from '../../../../protocol/wire/errors
 import { methods } from '../../../../protocol/wire/methods.ts';
 import { stored } from '../../browser/storage.ts';
 import { Connection, HostLost } from './connection.ts';
-import type { Control, Link, LinkServices, LinkStatus, OtherBrowser } from './contract.ts';
+import type { Control, Link, LinkServices, LinkStatus, OtherBrowser, OutputFile } from './contract.ts';
 import { browserName, cleanLabel, type Identity, newInstanceId } from './identity.ts';
+import { saveFile } from './save-file.ts';
 import { keepWaking, onWakeUp } from './wake-ups.ts';
 
 /** The waits after failures in a row. After the last, only wake-ups try again. */
@@ -104,6 +105,10 @@ class HostLink implements Link {
     const { ready } = this;
     if (!ready?.offers('control')) return [];
     return (await ready.peer.request(methods.listBrowsers, {}, ANSWER_MS).catch(() => undefined))?.browsers ?? [];
+  }
+
+  saveFile(file: OutputFile): Promise<string> {
+    return saveFile(this.ready, file);
   }
 
   audit(event: AuditEvent): void {

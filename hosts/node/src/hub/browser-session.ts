@@ -16,6 +16,7 @@ import { Instance } from './instance.ts';
 import type { Instances } from './instances.ts';
 import { ANSWER_MS } from './limits.ts';
 import type { Notices } from './notices.ts';
+import { OutputFiles } from './output-files.ts';
 
 export interface BrowserServices {
   home: string;
@@ -79,6 +80,12 @@ export function serveBrowser(peer: Peer, services: BrowserServices): void {
   peer.handle(methods.readFile, async ({ callId, path, offset, length }) => ({
     data: await self().filesOf(callId).read(path, offset, length),
   }));
+  const output = new OutputFiles(home);
+  void peer.closed.then(() => output.discardUnfinished());
+  peer.handle(methods.writeFile, async (part) => {
+    self();
+    return { path: await output.write(part) };
+  });
   peer.handle(methods.listBrowsers, () => listOthers(instances, self()));
   peer.handle(methods.controlBrowsers, (params) => controlOthers(instances, self(), params));
 }

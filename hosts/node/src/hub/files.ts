@@ -8,6 +8,9 @@ import { messageOf, WireCode, WireError } from '../../../../protocol/wire/errors
 import { systemCode } from '../state/problem.ts';
 import { MAX_FILE_BYTES } from './limits.ts';
 
+/** In the state folder. It holds what tools saved, which is the user's and may be uploaded. */
+export const OUTPUT_FOLDER = 'output';
+
 export const fileRefusal = (message: string): WireError => new WireError(WireCode.fileFailed, message);
 
 const isSameFile = (a: BigIntStats, b: BigIntStats): boolean => a.dev === b.dev && a.ino === b.ino;
@@ -62,7 +65,7 @@ export class CallFiles {
 
   private async isState(path: string, stats: BigIntStats): Promise<boolean> {
     const home = await realpath(this.home);
-    if (path.startsWith(home + sep)) return true;
+    if (path.startsWith(home + sep) && !path.startsWith(join(home, OUTPUT_FOLDER) + sep)) return true;
     // A hard link or a bind mount has a path of its own, and a state file may itself be a link to elsewhere.
     const own = await Promise.all(
       (await readdir(home)).map((name) => stat(join(home, name), { bigint: true }).catch(() => undefined)),

@@ -5,6 +5,7 @@ export const MAX_CALLS = 512;
 export const MAX_CONVERSATIONS = 2000;
 export const MAX_CONVERSATION_LENGTH = 200;
 export const MAX_FILE_BYTES = 100 * 1024 * 1024;
+export const MAX_OUTPUT_BYTES = 1024 * 1024 * 1024;
 export const MAX_AUDIT_BYTES = 5 * 1024 * 1024;
 
 /** How long the hub stays up with no browser, CLI or request. */

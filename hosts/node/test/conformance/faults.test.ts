@@ -75,6 +75,8 @@ const FAULTS = [
   ['takes a relative path', '9.3', /of a relative path succeeded/, HUB],
   ['uploads its state', '9.3', /in TABDUCT_HOME succeeded/, HUB],
   ['reads a changed file', '9.4', /Reading a changed file succeeded/, HUB],
+  ['reuses a saved file', '9.5', /The two files/, HUB],
+  ['appends to any file', '9.6', /Appending to .* succeeded/, HUB],
 ];
 
 describe('the runner catches a host with the fault', { concurrency: 10 }, () => {

@@ -38,7 +38,7 @@ describe('conforming hosts', { concurrency: 2 }, () => {
 
   test('the small host passes the host profile, with no optional part', async () => {
     const checks = await results({ command: SMALL_HOST, profile: 'host' });
-    assertPasses(checks, ['6.11', '9.1', '9.2', '9.3', '9.4', '10.1']);
+    assertPasses(checks, ['6.11', '9.1', '9.2', '9.3', '9.4', '9.5', '9.6', '10.1']);
   });
 
   test('the small host passes the checks of the hub profile and the capabilities', async () => {

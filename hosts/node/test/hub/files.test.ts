@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { appendFileSync, linkSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, linkSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { WireCode } from '../../../../protocol/wire/errors.ts';
@@ -97,4 +97,14 @@ test('a file that is changed or swapped after its stat is refused', posix, async
   await assert.rejects(files.read(grown), refused(/changed/));
   await assert.rejects(files.read(linked), refused(/another file/));
   await assert.rejects(files.read(piped), refused(/changed/));
+});
+
+test('a saved file may be uploaded, and a half-saved one goes with its browser', async () => {
+  const writer = await hub.browser('bbbb');
+  const save = (last) => writer.peer.request(methods.writeFile, { name: 'a.pdf', data: btoa('abc'), last });
+  const [whole, half] = [await save(true), await save(false)];
+  assert.ok(existsSync(half.path));
+  writer.peer.close();
+  await until(() => !existsSync(half.path));
+  assert.equal((await (await duringCall()).stat(whole.path)).size, 3);
 });

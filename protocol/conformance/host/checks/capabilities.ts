@@ -1,4 +1,4 @@
-import { appendFile, mkdir, symlink, truncate, writeFile } from 'node:fs/promises';
+import { appendFile, mkdir, readFile, symlink, truncate, writeFile } from 'node:fs/promises';
 import { isAbsolute, join, relative } from 'node:path';
 import { WireCode } from '../../../wire/errors.ts';
 import { methods } from '../../../wire/methods.ts';
@@ -86,6 +86,26 @@ export const capabilityChecks: Check<Stage>[] = [
     await appendFile(path, 'more');
     const answer = await wire.ask(methods.readFile.name, { callId, path, offset: 0, length: 1 });
     expectError(answer, WireCode.fileFailed, 'Reading a changed file');
+  }),
+  duringCall('9.5', 'saves each file anew, and only in its own folder', async ({ wire }) => {
+    const save = (data: string): Promise<{ path: string }> =>
+      wire.request(methods.writeFile, { name: 'a.json', data: btoa(data), last: true });
+    const saved = [await save('1'), await save('2')];
+    expectEqual(await Promise.all(saved.map(({ path }) => readFile(path, 'utf8'))), ['1', '2'], 'The two files');
+    for (const name of ['../a.json', '..\\a.json', 'a.sh']) {
+      const { error } = await wire.ask(methods.writeFile.name, { name, data: '', last: true });
+      expect(error !== undefined, `A file named ${name} was saved.`);
+    }
+  }),
+  duringCall('9.6', 'appends only to a file that is being saved', async ({ wire, path: theirs }) => {
+    const part = { name: 'a.pdf', data: BYTES.toString('base64'), last: false };
+    const { path } = await wire.request(methods.writeFile, part);
+    await wire.request(methods.writeFile, { ...part, path, last: true });
+    expectEqual(await readFile(path, 'hex'), BYTES.toString('hex').repeat(2), 'The joined parts');
+    for (const closed of [path, theirs]) {
+      const answer = await wire.ask(methods.writeFile.name, { ...part, path: closed });
+      expectError(answer, WireCode.fileFailed, `Appending to ${closed}`);
+    }
   }),
   {
     clause: '10.1',

@@ -1,4 +1,5 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { appendFileSync, mkdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, resolve, sep } from 'node:path';
 import { Refusal } from './link.mjs';
 import { fault, home } from './options.mjs';
@@ -23,4 +24,17 @@ export function serveFiles({ link, calls }) {
   link.handlers.set('file/read', (params) => ({
     data: readFileSync(admit(params).path).toString('base64', params.offset, params.offset + params.length),
   }));
+
+  const unfinished = new Set();
+  link.handlers.set('file/write', ({ name, path: begun, data, last }) => {
+    if (!/^[A-Za-z0-9][\w.-]{0,79}\.(har|json|mp4|pdf)$/.test(name)) throw new Refusal(7, 'The name is not allowed.');
+    if (begun && !unfinished.has(begun) && !fault('appends to any file'))
+      throw new Refusal(7, 'It is not being saved.');
+    const path = begun ?? resolve(home, 'output', fault('reuses a saved file') ? name : `${randomUUID()}-${name}`);
+    mkdirSync(resolve(home, 'output'), { recursive: true });
+    appendFileSync(path, data, 'base64');
+    if (last) unfinished.delete(path);
+    else unfinished.add(path);
+    return { path };
+  });
 }
