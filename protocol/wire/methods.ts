@@ -32,4 +32,7 @@ export const methods = {
   summarize: request('control/summarize', valid.isEmpty, valid.isSharesSummary),
   control: request('control/apply', valid.isControl, valid.isEmpty),
   restart: request('host/restart', valid.isEmpty, valid.isEmpty),
+  chatRequest: request('chat/request', valid.isChatCall, valid.isChatReply),
+  chatAsk: request('chat/ask', valid.isChatCall, valid.isChatReply),
+  chatNotice: notification('chat/notice', valid.isChatCall),
 };

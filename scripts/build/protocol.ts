@@ -1,20 +1,10 @@
-import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Ajv, type SchemaObject } from 'ajv';
-import standalone from 'ajv/dist/standalone/index.js';
-import { build } from 'esbuild';
 import { compile } from 'json-schema-to-typescript';
-import { root } from './paths.ts';
+import { buildChatProtocol } from './chat-protocol.ts';
+import { outDir, readSchema, type Schemas, schemaDir, TYPE_OPTIONS, write, writeStandalone } from './generate.ts';
 
-type Schemas = Record<string, SchemaObject>;
-
-const schemaDir = join(root, 'protocol', 'schemas');
-const outDir = join(root, 'protocol', 'generated');
-const BANNER = '// Generated from protocol/schemas by `npm run build`.\n';
-
-const readSchema = async (name: string): Promise<SchemaObject> =>
-  JSON.parse(await readFile(join(schemaDir, name), 'utf8'));
-const write = (name: string, code: string): Promise<void> => writeFile(join(outDir, name), BANNER + code);
 const pascal = (name: string): string => name.replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase());
 
 /** Types, precompiled validators (an extension may not eval) and declarations, all from the schemas. */
@@ -25,6 +15,7 @@ export async function buildProtocol(): Promise<void> {
   await mkdir(outDir, { recursive: true });
   await writeTypes(tools, messages, declaration);
   await writeValidators(tools, messages);
+  await buildChatProtocol();
   await write(
     'declarations.ts',
     `import type { ToolDeclaration, ToolName } from './types.ts';
@@ -51,7 +42,6 @@ async function readTools(declaration: SchemaObject): Promise<Schemas> {
 }
 
 async function writeTypes(tools: Schemas, messages: SchemaObject, declaration: SchemaObject): Promise<void> {
-  const options = { bannerComment: '', format: false, additionalProperties: false, ignoreMinAndMaxItems: true };
   const mapOf = (properties: Schemas, definitions: Schemas): SchemaObject =>
     structuredClone({ type: 'object', properties, definitions, required: Object.keys(properties) });
   const inputs = Object.fromEntries(Object.entries(tools).map(([name, tool]) => [name, tool.inputSchema]));
@@ -59,10 +49,10 @@ async function writeTypes(tools: Schemas, messages: SchemaObject, declaration: S
     Object.keys(messages.definitions).map((name) => [name, { $ref: `#/definitions/${name}` }]),
   );
   const parts = await Promise.all([
-    compile(mapOf(refs, messages.definitions), 'Messages', options),
-    compile(mapOf(inputs, {}), 'ToolArguments', options),
-    compile(structuredClone(declaration), 'ToolDeclaration', options),
-    compile(await readSchema('errors.json'), 'ErrorCode', options),
+    compile(mapOf(refs, messages.definitions), 'Messages', TYPE_OPTIONS),
+    compile(mapOf(inputs, {}), 'ToolArguments', TYPE_OPTIONS),
+    compile(structuredClone(declaration), 'ToolDeclaration', TYPE_OPTIONS),
+    compile(await readSchema('errors.json'), 'ErrorCode', TYPE_OPTIONS),
   ]);
   parts.push(
     'export type ToolName = keyof ToolArguments;',
@@ -81,13 +71,7 @@ async function writeValidators(tools: Schemas, messages: SchemaObject): Promise<
     ...messageNames.map((name) => [`is${name}`, `messages#/definitions/${name}`]),
   ]);
   const table = toolNames.map((name) => `${name}: tool${pascal(name)}`).join(', ');
-  // ajv's output holds a `require`, which bundling resolves.
-  await build({
-    stdin: { contents: `${standalone(ajv, exported)}\nexport const toolValidators = { ${table} };`, resolveDir: root },
-    bundle: true,
-    format: 'esm',
-    outfile: join(outDir, 'validators.js'),
-  });
+  await writeStandalone('validators.js', ajv, exported, `export const toolValidators = { ${table} };`);
   await write(
     'validators.d.ts',
     `import type { ValidateFunction } from 'ajv';

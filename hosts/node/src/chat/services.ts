@@ -1,0 +1,83 @@
+import type {
+  ChatAskName,
+  ChatNoticeName,
+  ChatNoticeParams,
+  ChatParams,
+  ChatRequestName,
+  ChatResult,
+} from '../../../../protocol/chat.ts';
+import type { ChatEntry, ChatEvent, ChatInfo, ChatMessage } from '../../../../protocol/generated/chat-types.ts';
+import type { Origin } from '../state/chat-messages.ts';
+
+/** What each area of the chat process is given. An area is a function of these, listed in main.ts. */
+export interface ChatServices {
+  /** The state folder. */
+  home: string;
+  link: Link;
+  chats: ChatRunner;
+  prompts: PromptHooks;
+}
+
+/** The way to browsers and the CLI, through the hub. */
+export interface Link {
+  /** A thrown Problem reaches the sender with its fix. Only browsers may send it, unless `from` says otherwise. */
+  handle<Name extends ChatRequestName>(
+    name: Name,
+    handler: (params: ChatParams<Name>, origin: Origin) => ChatResult<Name> | Promise<ChatResult<Name>>,
+    from?: 'browser' | 'anyone',
+  ): void;
+  /** To one connection, or else to every browser. */
+  notify<Name extends ChatNoticeName>(name: Name, params: ChatNoticeParams<Name>, connection?: number): void;
+  ask<Name extends ChatAskName>(instanceId: string, name: Name, params: ChatParams<Name>): Promise<ChatResult<Name>>;
+  /** Calls the listener when a connection that has sent a request ends. */
+  onClose(listener: (connection: number) => void): void;
+  /** Keeps this process and the hub up until the result is called. A running turn does so by itself. */
+  hold(): () => void;
+}
+
+/** Whose chat it is. It is fixed by the first message, and the hub stamps it on each of the chat's calls. */
+export type ChatOwner = Pick<ChatInfo, 'kind' | 'caller' | 'scheduleId'>;
+
+export type TurnEnd = Extract<ChatEntry, { type: 'end' }>;
+
+export interface Turn {
+  info: ChatInfo;
+  /** Never rejects. `answer` is the agent's text after its last step. A message that steers ends it as `steered`. */
+  ended: Promise<TurnEnd & { answer: string }>;
+}
+
+export interface ChatRunner {
+  /** Creates the chat if it is new, and starts a turn or steers the running one. Needs no panel. */
+  send(message: ChatMessage, owner: ChatOwner): Promise<Turn>;
+  stop(chatId: string): Promise<void>;
+  /** Answers the agent's own permission request. */
+  answer(chatId: string, id: string, optionId: string): void;
+  /** Undefined for a chat that does not exist. */
+  info(chatId: string): ChatInfo | undefined;
+  events(chatId: string, after?: number): ChatEvent[];
+  /** Calls the listener with each new event, until the result is called. The chat need not exist yet. */
+  follow(chatId: string, listener: (event: ChatEvent) => void): () => void;
+  /** Adds a line from Tabduct to the log. */
+  note(chatId: string, note: Omit<Extract<ChatEntry, { type: 'note' }>, 'type'>): void;
+  /** The conversation and its steps as Markdown. */
+  transcript(chatId: string): string;
+}
+
+export interface PromptRequest {
+  info: ChatInfo;
+  /** As the user typed it. */
+  text: string;
+  /** The working folder, as an absolute path. */
+  folder: string;
+}
+
+export interface PromptHooks {
+  /** Texts to put before the message. One that the agent's session has had already is not sent again. */
+  addContext(provide: (request: PromptRequest) => string[] | Promise<string[]>): void;
+  /** For a message that starts with `/name`: the text to send in its place, or undefined to leave it to the agent. */
+  addCommand(
+    expand: (name: string, rest: string, request: PromptRequest) => string | undefined | Promise<string | undefined>,
+  ): void;
+  /** Called when a turn has ended, with all that the agent said in it. */
+  afterTurn(listener: (request: PromptRequest, said: string, end: TurnEnd) => void | Promise<void>): void;
+}
