@@ -15,9 +15,6 @@ export type ChatResult<Name extends keyof Exchanges> = Exchanges[Name]['result']
 export type ChatNoticeParams<Name extends ChatNoticeName> = ChatProtocol['notices'][Name];
 export type ChatNotice = { [Name in ChatNoticeName]: { name: Name; params: ChatNoticeParams<Name> } }[ChatNoticeName];
 
-/** The id that a chat's calls carry, and that its grants bind to. */
-export const chatAgentId = (chatId: string): string => `chat-${chatId}`;
-
 /** Answers requests or asks by name, once their params fit the schema. `Context` tells a handler who asks. */
 export class ChatHandlers<Names extends keyof Exchanges, Context = void> {
   private readonly handlers = new Map<string, (params: unknown, context: Context) => object | Promise<object>>();

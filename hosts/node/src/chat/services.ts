@@ -7,6 +7,7 @@ import type {
   ChatResult,
 } from '../../../../protocol/chat.ts';
 import type { ChatEntry, ChatEvent, ChatInfo, ChatMessage } from '../../../../protocol/generated/chat-types.ts';
+import type { Agent, CallResult, ToolArguments, ToolName } from '../../../../protocol/generated/types.ts';
 import type { Origin } from '../state/chat-messages.ts';
 
 /** What each area of the chat process is given. An area is a function of these, listed in main.ts. */
@@ -26,6 +27,11 @@ export interface Link {
     handler: (params: ChatParams<Name>, origin: Origin) => ChatResult<Name> | Promise<ChatResult<Name>>,
     from?: 'browser' | 'anyone',
   ): void;
+  /** Runs a tool whose route is `hub`. Its arguments have been validated. A thrown ToolError becomes the result. */
+  tool<Name extends ToolName>(
+    name: Name,
+    handler: (args: ToolArguments[Name], agent: Agent, signal: AbortSignal) => CallResult | Promise<CallResult>,
+  ): void;
   /** To one connection, or else to every browser. */
   notify<Name extends ChatNoticeName>(name: Name, params: ChatNoticeParams<Name>, connection?: number): void;
   ask<Name extends ChatAskName>(instanceId: string, name: Name, params: ChatParams<Name>): Promise<ChatResult<Name>>;
@@ -35,8 +41,12 @@ export interface Link {
   hold(): () => void;
 }
 
-/** Whose chat it is. It is fixed by the first message, and the hub stamps it on each of the chat's calls. */
-export type ChatOwner = Pick<ChatInfo, 'kind' | 'caller' | 'scheduleId'>;
+/** Who starts a turn. It decides what the hub stamps on the turn's calls. */
+export interface ChatOwner extends Pick<ChatInfo, 'kind' | 'caller' | 'schedule'> {
+  instanceId?: string;
+  /** For the agent's own permission requests, unless autoApprove is set. Default: deny in a run, or else ask. */
+  permissions?: 'ask' | 'deny';
+}
 
 export type TurnEnd = Extract<ChatEntry, { type: 'end' }>;
 
@@ -69,6 +79,8 @@ export interface PromptRequest {
   text: string;
   /** The working folder, as an absolute path. */
   folder: string;
+  /** The addresses of the chat's tabs, its own page first. */
+  urls: string[];
 }
 
 export interface PromptHooks {
