@@ -1,7 +1,8 @@
+import { kindOf } from '../../../protocol/agents.ts';
 import { judgeSite } from './filter.ts';
 import { type Level, lowerOf } from './levels.ts';
 import { BLANK, isSameSite, originOf } from './origins.ts';
-import { removeExpired } from './shares.ts';
+import { holderOf, isOfRun, removeExpired } from './shares.ts';
 import type { ChromeTabId, Consent, Share } from './state.ts';
 
 export interface TabAt {
@@ -31,7 +32,18 @@ export function levelOn(consent: Consent, share: Pick<Share, 'level'>, url: stri
 }
 
 function sharesWith(consent: Consent, agent: string): Share[] {
-  return consent.shares.filter((share) => share.agents?.includes(agent) ?? true);
+  return consent.shares.filter((share) => share.agents?.includes(agent) ?? kindOf(agent) === 'client');
+}
+
+/** The tabs that a chat or a run holds. */
+export function tabsOf(consent: Consent, agent: string): ChromeTabId[] {
+  const held = consent.shares.flatMap((share) => (share.scope === 'tab' && holderOf(share) === agent ? share.tab : []));
+  return [...new Set(held)];
+}
+
+/** Whether the agent must stay in a tab other than this one. With no tab: whether it must stay in any. */
+export function isConfinedElsewhere(consent: Consent, agent: string, tab?: ChromeTabId): boolean {
+  return consent.confined.some((entry) => entry.agent === agent && entry.tab !== tab);
 }
 
 /** Of several shares, the one that reaches an address: the newest that names its site, else the newest blanket one. */
@@ -40,7 +52,8 @@ function shareFor(consent: Consent, shares: Share[], url: string): Share | undef
   if (verdict === 'block') return undefined;
   const named = shares.findLast((share) => share.scope !== 'everything' && isSameSite(share.origin, url));
   if (named || verdict === 'ask') return named;
-  const unlocked = consent.settings.lock ? undefined : shares.findLast((share) => share.scope === 'tab');
+  const follows = (share: Share): boolean => share.scope === 'tab' && !isOfRun(share);
+  const unlocked = consent.settings.lock ? undefined : shares.findLast(follows);
   return unlocked ?? shares.find((share) => share.scope === 'everything');
 }
 
@@ -48,12 +61,14 @@ function shareFor(consent: Consent, shares: Share[], url: string): Share | undef
 export function accessTo(stored: Consent, agent: string, tab: TabAt, now: number): Access {
   const consent = removeExpired(stored, now);
   const owner = ownerOf(consent, tab.id);
-  if (owner !== undefined && (owner !== agent || !consent.settings.shareAgentTabs)) return { state: 'hidden' };
   // An extension's page can hold consent, ours included, or a password vault.
   const isExtensionPage = originOf(tab.url).startsWith('chrome-extension:');
   const shares = sharesWith(consent, agent).filter(
     (share) => isOfTab(share, tab.id) || (share.scope === 'everything' && !consent.excluded.includes(tab.id)),
   );
+  const isWithheld = owner !== undefined && (owner !== agent || !consent.settings.shareAgentTabs);
+  if (isWithheld && !shares.some(({ given }) => given)) return { state: 'hidden' };
+  if (isConfinedElsewhere(consent, agent, tab.id)) return { state: 'hidden' };
   const reaching = isExtensionPage ? undefined : shareFor(consent, shares, tab.url);
   // A tab that strays is paused only while the site that it was shared for is still allowed.
   const share =
@@ -75,6 +90,7 @@ export function isExposed(consent: Consent, tab: TabAt, now: number): boolean {
 export type Entry =
   | { entry: 'blocked' }
   | { entry: 'read_only' }
+  | { entry: 'confined' }
   | { entry: 'ask' }
   /** `source` is left out for a remembered "always", and for a blank page. */
   | { entry: 'allowed'; source?: Share };
@@ -85,10 +101,11 @@ export function entryTo(consent: Consent, agent: string, url: string, now: numbe
   const verdict = judgeSite(filter, url);
   if (verdict === 'block') return { entry: 'blocked' };
   if (readOnly) return { entry: 'read_only' };
+  if (isConfinedElsewhere(consent, agent, tab)) return { entry: 'confined' };
   const isOwnTab = tab === undefined || ownerOf(consent, tab) === agent;
-  // Opening a page is a change, so a share at the level read allows none.
+  // Opening a page is a change, so a share at the level read allows none. A run has no other way to its sites.
   const shares = sharesWith(removeExpired(consent, now), agent).filter(
-    (share) => (isOwnTab || share.scope !== 'site') && levelOn(consent, share, url) !== 'read',
+    (share) => (isOwnTab || share.scope !== 'site') && (isOfRun(share) || levelOn(consent, share, url) !== 'read'),
   );
   const ofTab = tab === undefined ? [] : shares.filter((share) => isOfTab(share, tab));
   const source = shareFor(consent, ofTab, url) ?? shareFor(consent, shares, url);

@@ -9,26 +9,41 @@ import { INITIAL_CONSENT } from './state.ts';
 import { applyUserChange } from './user-changes.ts';
 
 const RUNS = { seed: 20270102, numRuns: 600 };
-const AGENTS = ['ann', 'bot'];
+const CLIENTS = ['ann', 'bot'];
+const CHATS = ['chat:1', 'chat:2'];
+const RUN = 'run:1';
+const AGENTS = [...CLIENTS, ...CHATS, RUN];
 const URLS = ['https://a.test/', 'https://b.test/x', 'https://irs.gov/', 'about:blank'];
 const USER_TABS = [1, 2, 3];
 
 const agent = fc.constantFrom(...AGENTS);
+const client = fc.constantFrom(...CLIENTS);
+const chat = fc.constantFrom(...CHATS);
 const url = fc.constantFrom(...URLS);
 const level = fc.constantFrom(...LEVELS);
 /** An index into the tabs that are open at that moment. */
 const slot = fc.nat(5);
-const options = fc.record({ level, agents: fc.subarray(AGENTS, { minLength: 1 }) }, { requiredKeys: [] });
+const options = fc.record({ level, agents: fc.subarray(CLIENTS, { minLength: 1 }) }, { requiredKeys: [] });
 const event = (type, fields = {}) => fc.record({ type: fc.constant(type), ...fields });
 
-const grants = [
+const clientGrants = [
   event('share_tab', { slot, options }),
   event('share_everything', { options }),
-  event('share_site', { agent, url, slot: fc.option(slot, { nil: undefined }) }),
+  event('share_site', { agent: client, url, slot: fc.option(slot, { nil: undefined }) }),
   event('confirm_site', { slot }),
   event('update_share', { slot, options }),
-  event('remember_site', { agent, url }),
+  event('remember_site', { agent: client, url }),
 ];
+const message = event('share_with_chat', { agent: chat, slot });
+const chatChanges = [
+  message,
+  event('share_site', { agent: chat, url, slot: fc.option(slot, { nil: undefined }) }),
+  event('confine', { agent: chat, slot: fc.option(slot, { nil: undefined }) }),
+  event('drag_out', { agent: chat, slot }),
+  event('end_agent', { agent: chat }),
+];
+const startRun = event('start_run', { agent: fc.constant(RUN), sites: fc.constant(['https://a.test']), level });
+const grants = [...clientGrants, ...clientGrants, ...chatChanges, message, startRun];
 const settings = event('settings', {
   settings: fc.record(
     {
@@ -63,7 +78,7 @@ const agentActs = [
 const passing = event('wait', { minutes: fc.constantFrom(1, 4, 700) });
 const browserEvents = [event('navigate', { slot, url }), event('close', { slot }), event('discard', { slot }), passing];
 const history = (...events) => fc.array(fc.oneof(...events), { maxLength: 25, size: 'max' });
-const anyHistory = history(...grants, ...grants, settings, preset, ...hostMessages, ...agentActs, ...browserEvents);
+const anyHistory = history(...grants, settings, preset, ...hostMessages, ...agentActs, ...browserEvents);
 
 /** A browser, with the calls that the worker makes for each event. A tab's `key` outlives a discard. */
 class World {
@@ -88,11 +103,14 @@ class World {
 
   apply(e) {
     const tab = e.slot === undefined ? undefined : this.tabs[e.slot % this.tabs.length];
-    const target = tab ? { tab: tab.id } : 'everything';
+    const target = tab ? { tab: tab.id, agent: e.holder } : 'everything';
     const handlers = {
       share_tab: () => this.user({ ...e, tab: tab.id, url: tab.url }),
       confirm_site: () => this.user({ ...e, tab: tab.id, url: tab.url }),
       share_site: () => this.user({ ...e, tab: tab?.id }),
+      share_with_chat: () => this.user({ ...e, tab: tab.id, url: tab.url }),
+      confine: () => this.user({ ...e, tab: tab?.id }),
+      drag_out: () => this.user({ type: 'unshare', target: { tab: tab.id, agent: e.agent } }),
       update_share: () => this.user({ ...e, target }),
       remember_site: () => this.user({ ...e, site: { agent: e.agent, origin: new URL(e.url).origin } }),
       host_unshare: () => this.other({ type: 'unshare', target }),
@@ -231,4 +249,84 @@ test('the site filter and Read-only override every share', () => {
       assert.ok(rank <= (key.includes('b.test') ? 0 : 1), key);
   });
   fc.assert(property, RUNS);
+});
+
+const only = (map, isWanted) => new Map([...map].filter(([key]) => isWanted(key.split(' ')[0])));
+
+test('nothing given to clients reaches a chat or a run', () => {
+  const events = history(...clientGrants, settings, preset, ...agentActs, ...browserEvents);
+  const property = fc.property(events, (all) => {
+    const world = new World().play(all);
+    assertNoneRose(
+      new Map(),
+      only([...world.grants(), ...world.reach()], (who) => !CLIENTS.includes(who)),
+    );
+  });
+  fc.assert(property, RUNS);
+});
+
+test('what a chat or a run is given, or loses, changes nothing for any other agent', () => {
+  const property = fc.property(anyHistory, fc.oneof(...chatChanges, startRun), (events, change) => {
+    const world = new World().play(events);
+    const others = () => only([...world.grants(), ...world.reach()], (who) => who !== change.agent);
+    const before = others();
+    world.apply(change);
+    assert.deepEqual(others(), before);
+  });
+  fc.assert(property, RUNS);
+});
+
+test('a message gives the chat its tab, whoever else has it, and sharing the tab with clients does not end that', () => {
+  const property = fc.property(anyHistory, message, options, (events, sent, chosen) => {
+    const open = { type: 'settings', settings: { filter: INITIAL_CONSENT.settings.filter } };
+    const world = new World().play([...events, open, { type: 'confine', agent: sent.agent }, sent]);
+    const tab = world.tabs[sent.slot % world.tabs.length];
+    assert.ok(world.rank(sent.agent, tab, tab.url) > 0);
+    world.play([
+      { type: 'share_tab', slot: sent.slot, options: chosen },
+      { type: 'update_share', slot: sent.slot, options: { agents: ['ann'] } },
+    ]);
+    assert.ok(world.rank(sent.agent, tab, tab.url) > 0);
+  });
+  fc.assert(property, RUNS);
+});
+
+test('a further message keeps the level to which the user lowered the chat', () => {
+  const sent = { type: 'share_with_chat', agent: CHATS[0], slot: 0 };
+  const lowered = { type: 'update_share', slot: 0, holder: CHATS[0], options: { level: 'read' } };
+  const world = new World().play([sent, lowered, sent, { type: 'navigate', slot: 0, url: URLS[1] }, sent]);
+  assert.deepEqual(
+    [URLS[0], URLS[1]].map((at) => world.rank(CHATS[0], world.tabs[0], at)),
+    [1, 1],
+  );
+});
+
+test('a chat that must stay in its tab sees no other and opens none, also once that tab is closed', () => {
+  const later = history(...clientGrants, message, settings, preset, ...hostMessages, ...agentActs, ...browserEvents);
+  const property = fc.property(anyHistory, chat, slot, later, (events, who, index, rest) => {
+    const world = new World().play([...events, { type: 'confine', agent: who, slot: index }]);
+    const home = world.tabs[index % world.tabs.length];
+    world.play(rest);
+    for (const tab of world.tabs.filter((each) => each !== home))
+      assert.equal(accessTo(world.consent, who, tab, world.now).state, 'hidden');
+    for (const at of URLS) assert.equal(world.entryRank(who, at), 0);
+  });
+  fc.assert(property, RUNS);
+});
+
+test('a run never passes its sites and level, with the lock off or under Full access, and sees no tab of the user', () => {
+  const asRun = { agent: fc.constant(RUN), url, slot };
+  const acts = ['open', 'enter', 'popup'].map((type) => event(type, asRun));
+  const later = history(...clientGrants, settings, preset, ...hostMessages, ...acts, ...acts, ...browserEvents);
+  let grantsSeen = 0;
+  const property = fc.property(startRun, later, (start, events) => {
+    const world = new World().play([start, { type: 'open', agent: RUN, url: URLS[0] }, ...events]);
+    for (const [key, rank] of only([...world.grants(), ...world.reach()], (who) => who === RUN)) {
+      const isAllowed = /a\.test|about:blank/.test(key) && !USER_TABS.includes(Number(key.split(' ')[1]));
+      assert.ok(rank <= (isAllowed ? LEVELS.indexOf(start.level) + 1 : 0), key);
+      grantsSeen += Math.sign(rank);
+    }
+  });
+  fc.assert(property, RUNS);
+  assert.ok(grantsSeen > RUNS.numRuns, 'the runs hold grants');
 });

@@ -1,7 +1,8 @@
 import { accessTo, entryTo, isOfTab, ownerOf, type TabAt } from './access.ts';
 import { judgeSite } from './filter.ts';
 import { originOf } from './origins.ts';
-import { addShare, type ShareTarget, unshare, updateShares, without } from './shares.ts';
+import { endAgent } from './own-grants.ts';
+import { addShare, isOfRun, isTarget, type ShareTarget, unshare, updateShares, without } from './shares.ts';
 import type { ChromeTabId, Consent, Share } from './state.ts';
 import { revokeAll } from './user-changes.ts';
 
@@ -10,6 +11,7 @@ export type OtherChange =
   | { type: 'unshare'; target: ShareTarget }
   | { type: 'revoke_all' }
   | { type: 'stopped' }
+  | { type: 'end_agent'; agent: string }
   | { type: 'set_wake'; target: ShareTarget; wake: boolean }
   | { type: 'set_silent'; silent: boolean }
   | { type: 'agent_opened'; agent: string; tab: ChromeTabId }
@@ -30,8 +32,10 @@ export function applyOtherChange(consent: Consent, change: OtherChange, now: num
       return revokeAll(consent);
     case 'stopped':
       return { ...consent, shares: [] };
+    case 'end_agent':
+      return endAgent(consent, change.agent);
     case 'set_wake':
-      return updateShares(consent, change.target, { wake: change.wake });
+      return updateShares(consent, (share) => isTarget(share, change.target), { wake: change.wake });
     case 'set_silent':
       return { ...consent, settings: { ...consent.settings, silent: change.silent } };
     case 'agent_opened':
@@ -75,7 +79,7 @@ function enter(consent: Consent, agent: string, tab: TabAt, now: number): Consen
 function inherit(consent: Consent, source: Share, agent: string, tab: TabAt, now: number): Consent {
   if (source.scope === 'everything') return consent;
   const share = { ...source, tab: tab.id, origin: originOf(tab.url), agents: [agent], source: source.id };
-  return addShare(consent, { ...share, scope: 'tab' }, now);
+  return addShare(consent, { ...share, scope: 'tab', given: undefined }, now);
 }
 
 /** With the lock off a share follows its tab, so that switching the lock on ties it to where it then is. */
@@ -83,7 +87,8 @@ function follow(consent: Consent, tab: TabAt): Consent {
   const origin = originOf(tab.url);
   const { lock, filter } = consent.settings;
   if (lock || judgeSite(filter, tab.url) !== 'allow') return consent;
-  const isBehind = (share: Share): boolean => share.scope === 'tab' && share.tab === tab.id && share.origin !== origin;
+  const isBehind = (share: Share): boolean =>
+    share.scope === 'tab' && share.tab === tab.id && share.origin !== origin && !isOfRun(share);
   if (!consent.shares.some(isBehind)) return consent;
   return { ...consent, shares: consent.shares.map((share) => (isBehind(share) ? { ...share, origin } : share)) };
 }
@@ -94,6 +99,7 @@ function replaceTab(consent: Consent, from: ChromeTabId, to: ChromeTabId): Conse
     ...consent,
     shares: consent.shares.map((share) => (share.scope === 'tab' ? { ...share, tab: rename(share.tab) } : share)),
     owned: consent.owned.map((entry) => ({ ...entry, tab: rename(entry.tab) })),
+    confined: consent.confined.map((entry) => ({ ...entry, tab: rename(entry.tab) })),
     excluded: consent.excluded.map(rename),
     held: consent.held.map(rename),
     devtoolsCancelled: consent.devtoolsCancelled.map(rename),

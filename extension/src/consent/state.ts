@@ -58,7 +58,7 @@ export interface Waiver {
 export interface ShareOptions {
   /** Left out: the origin's remembered level, else the default. */
   level?: Level;
-  /** Agent ids. Left out: every agent. */
+  /** Agent ids. Left out: every client. A chat or a run is only ever named alone. */
   agents?: string[];
   wake: boolean;
   screenshots: boolean;
@@ -80,6 +80,8 @@ export type Share = Scope &
     waivers: Waiver[];
     /** The share that allowed this one without asking. Revoking or changing that one reaches this one. */
     source?: number;
+    /** The user gave the tab to a chat, which holds even if an agent opened that tab. */
+    given?: boolean;
   };
 
 /** "Always for this agent on this site". */
@@ -109,6 +111,8 @@ export interface RunConsent {
   held: ChromeTabId[];
   /** Tabs on whose DevTools banner the user pressed Cancel. */
   devtoolsCancelled: ChromeTabId[];
+  /** Chats that must stay in one tab. */
+  confined: { agent: string; tab: ChromeTabId }[];
 }
 
 export type Consent = LastingConsent & RunConsent;
@@ -120,6 +124,7 @@ export const EMPTY_RUN: RunConsent = {
   owned: [],
   held: [],
   devtoolsCancelled: [],
+  confined: [],
 };
 
 export const INITIAL_CONSENT: Consent = { settings: DEFAULT_SETTINGS, expirySetAt: 0, always: [], ...EMPTY_RUN };

@@ -1,24 +1,45 @@
 import { isOfTab } from './access.ts';
 import type { Level } from './levels.ts';
 import { originOf } from './origins.ts';
-import { addShare, removeShares, type ShareTarget, unshare, updateShares, without } from './shares.ts';
+import { confine, endAgent, type RunGrant, shareWithChat, startRun } from './own-grants.ts';
+import {
+  addShare,
+  extendToSite,
+  holderOf,
+  isOfRun,
+  isTarget,
+  removeShares,
+  type ShareTarget,
+  unshare,
+  updateShares,
+  without,
+} from './shares.ts';
 import {
   type AlwaysSite,
   type ChromeTabId,
   type Consent,
   EXPIRY_MINUTES,
   type Settings,
+  type Share,
   type ShareOptions,
   type Waiver,
 } from './state.ts';
 
 /** The only changes that create or raise a grant. They come from the user's own gestures, and never from a host. */
 export type UserChange =
-  /** Replaces whatever shares the tab had, and takes it from the agent that opened it. */
+  /** Replaces the shares that clients had of the tab, and takes it from the agent that opened it. */
   | { type: 'share_tab'; tab: ChromeTabId; url: string; options?: Partial<ShareOptions> }
   | { type: 'share_everything'; options?: Partial<ShareOptions> }
   /** Adds a site to a tab for one agent, or with no tab lets that agent open the site. */
   | { type: 'share_site'; agent: string; url: string; tab?: ChromeTabId; options?: Partial<ShareOptions> }
+  /** The user sent a message from the tab's panel, or dragged the tab into the chat's group. */
+  | { type: 'share_with_chat'; agent: string; tab: ChromeTabId; url: string }
+  /** Stay in this tab. With no tab, the chat is free again. */
+  | { type: 'confine'; agent: string; tab?: ChromeTabId }
+  /** A schedule that the user approved is due. */
+  | ({ type: 'start_run' } & RunGrant)
+  /** Takes from a chat or a run all that it holds. */
+  | { type: 'end_agent'; agent: string }
   /** Resumes a paused tab on the site where it now is. */
   | { type: 'confirm_site'; tab: ChromeTabId; url: string }
   /** `null` puts an option back to its default, since a message cannot carry `undefined`. */
@@ -42,7 +63,7 @@ export function applyUserChange(consent: Consent, change: UserChange, now: numbe
   switch (change.type) {
     case 'share_tab': {
       const { tab, url, options } = change;
-      const rest = removeShares(consent, (share) => isOfTab(share, tab));
+      const rest = removeShares(consent, (share) => isOfTab(share, tab) && !holderOf(share));
       const freed = {
         ...rest,
         excluded: consent.excluded.includes(tab) ? rest.excluded : without(rest.excluded, tab),
@@ -63,15 +84,21 @@ export function applyUserChange(consent: Consent, change: UserChange, now: numbe
       return addShare(consent, tab === undefined ? { ...share, scope: 'site' } : { ...share, scope: 'tab', tab }, now);
     }
     case 'confirm_site': {
-      const last = consent.shares.findLast((share) => isOfTab(share, change.tab));
-      if (last?.scope !== 'tab') return consent;
-      // Full access was given to one site, and does not spread to the next.
-      const level = last.level === 'full' ? undefined : last.level;
-      return addShare(consent, { ...last, level, origin: originOf(change.url), waivers: [] }, now);
+      const shares = consent.shares.filter((share) => isOfTab(share, change.tab) && !isOfRun(share));
+      const newestByHolder = new Map(shares.map((share) => [holderOf(share), share]));
+      return [...newestByHolder.values()].reduce((all, last) => extendToSite(all, last, change.url, now), consent);
     }
+    case 'share_with_chat':
+      return shareWithChat(consent, change.agent, { id: change.tab, url: change.url }, now);
+    case 'confine':
+      return confine(consent, change.agent, change.tab);
+    case 'start_run':
+      return startRun(consent, change, now);
+    case 'end_agent':
+      return endAgent(consent, change.agent);
     case 'update_share': {
       const options = Object.entries(change.options).map(([name, value]) => [name, value ?? undefined]);
-      return updateShares(consent, change.target, Object.fromEntries(options));
+      return updateShares(consent, (share) => isInRow(share, change.target), Object.fromEntries(options));
     }
     case 'unshare':
       return unshare(consent, change.target);
@@ -97,6 +124,12 @@ export function applyUserChange(consent: Consent, change: UserChange, now: numbe
   }
 }
 
+/** What the user sets for a tab's clients does not reach a chat or a run on that tab, which has a row of its own. */
+function isInRow(share: Share, target: ShareTarget): boolean {
+  const isForClients = target !== 'everything' && 'tab' in target && target.agent === undefined;
+  return isTarget(share, target) && !(isForClients && holderOf(share));
+}
+
 /** Remembered sites go too: otherwise an agent could be back in a logged-in page a moment later. */
 export function revokeAll(consent: Consent): Consent {
   return { ...consent, shares: [], always: [] };
@@ -119,7 +152,7 @@ function changeSettings(consent: Consent, changes: Partial<Settings>, now: numbe
 }
 
 function fullAccess(consent: Consent, now: number): Consent {
-  const shares = consent.shares.map((share) => ({ ...share, level: undefined }));
+  const shares = consent.shares.map((share) => (isOfRun(share) ? share : { ...share, level: undefined }));
   const settings = { defaultLevel: 'full', lock: false, readOnly: false, expiryMinutes: 0, devtools: true } as const;
   return changeSettings({ ...consent, shares }, settings, now);
 }

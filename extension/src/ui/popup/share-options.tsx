@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { ownerOf } from '../../consent/access.ts';
 import { siteOf } from '../../consent/origins.ts';
+import { holderOf } from '../../consent/shares.ts';
 import type { Share } from '../../consent/state.ts';
 import type { UserChange } from '../../consent/user-changes.ts';
 import type { View } from '../contract.ts';
@@ -22,7 +23,9 @@ export function ShareOptions({ view, row, share }: { view: View; row: Row; share
   const level = share.level ?? remembered ?? settings.defaultLevel;
   const waived = new Set(row.shares.flatMap(({ waivers }) => waivers.map(({ risk }) => t(`risk_${risk}`))));
   const isOneAgents =
-    share.scope === 'site' || (share.scope === 'tab' && ownerOf(view.consent, share.tab) !== undefined);
+    holderOf(share) !== undefined ||
+    share.scope === 'site' ||
+    (share.scope === 'tab' && ownerOf(view.consent, share.tab) !== undefined);
 
   const remember = async (site: string, on: boolean): Promise<void> => {
     const { [site]: _forgotten, ...rest } = settings.originLevels;

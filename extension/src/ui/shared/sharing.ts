@@ -2,7 +2,7 @@ import { type Access, accessTo, isOfTab, ownerOf, type TabAt } from '../../conse
 import { judgeSite } from '../../consent/filter.ts';
 import { LEVELS } from '../../consent/levels.ts';
 import { originOf } from '../../consent/origins.ts';
-import type { ShareTarget } from '../../consent/shares.ts';
+import { holderOf, type ShareTarget } from '../../consent/shares.ts';
 import type { Consent, Share, ShareOptions } from '../../consent/state.ts';
 import type { UserChange } from '../../consent/user-changes.ts';
 
@@ -27,7 +27,7 @@ export function rowsOf(consent: Consent): Row[] {
 
 function targetOf(share: Share): ShareTarget {
   if (share.scope === 'everything') return 'everything';
-  return share.scope === 'tab' ? { tab: share.tab } : { share: share.id };
+  return share.scope === 'tab' ? { tab: share.tab, agent: holderOf(share) } : { share: share.id };
 }
 
 /** The ids of the agents that hold any of the shares, or nothing when one of them is for every agent. */
@@ -65,7 +65,7 @@ export function changeToShare(
   options: Partial<ShareOptions> = {},
 ): UserChange | undefined {
   if (!isShareable(consent, tab.url)) return undefined;
-  const standing = standingOf(consent, tab, now);
+  const standing = standingOf({ ...consent, shares: consent.shares.filter((share) => !holderOf(share)) }, tab, now);
   const hasOwnShare = standing.state !== 'hidden' && standing.share.scope === 'tab';
   if (!hasOwnShare || ownerOf(consent, tab.id) !== undefined || options.level || options.agents) {
     return { type: 'share_tab', tab: tab.id, url: tab.url, options };

@@ -1,8 +1,11 @@
+import { kindOf } from '../../../../protocol/agents.ts';
 import { LEVELS, type Level } from '../../consent/levels.ts';
 import type { View } from '../contract.ts';
 import { oneLine, t } from './text.ts';
 
 export const LEVEL_OPTIONS = LEVELS.map((level): [Level, string] => [level, t(`level_${level}`)]);
+
+const UNNAMED = { client: 'someAgent', chat: 'chatAgent', run: 'runAgent' } as const;
 
 /** Left out, `names` means every agent. */
 export function listAgents(names: string[] | undefined): string {
@@ -10,5 +13,5 @@ export function listAgents(names: string[] | undefined): string {
 }
 
 export function nameAgents(view: View, ids: string[] | undefined): string {
-  return listAgents(ids?.map((id) => view.agents.find((agent) => agent.id === id)?.name ?? t('someAgent')));
+  return listAgents(ids?.map((id) => view.agents.find((agent) => agent.id === id)?.name ?? t(UNNAMED[kindOf(id)])));
 }

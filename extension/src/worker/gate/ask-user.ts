@@ -1,8 +1,9 @@
+import { kindOf } from '../../../../protocol/agents.ts';
 import type { Question } from '../../consent/cards.ts';
 import type { Decision } from '../state/card-desk.ts';
 import type { WorkerState } from '../state/state.ts';
 import type { Job } from './job.ts';
-import { denied } from './refusals.ts';
+import { denied, outsideSchedule } from './refusals.ts';
 
 /** The one way in which every kind of card waits. Throws unless the user approves. */
 export function askUser(
@@ -11,6 +12,7 @@ export function askUser(
   question: Question,
   onDecision?: (decision: Decision) => void,
 ): Promise<Decision> {
+  if (kindOf(job.agent.id) === 'run') throw outsideSchedule('step');
   const decided = state.desk.ask(job.agent, question, job.signal, onDecision);
   return job.waitForUser(decided.then((decision) => (decision.approved ? decision : Promise.reject(denied(decision)))));
 }

@@ -1,14 +1,14 @@
 import { ToolError } from '../../../../protocol/errors.ts';
 import type { Agent } from '../../../../protocol/generated/types.ts';
 import { bringToFront, createBlankTab, getTab, queryTabs, type Tab, watchTab } from '../../browser/tabs.ts';
-import { ownerOf } from '../../consent/access.ts';
+import { isConfinedElsewhere, ownerOf } from '../../consent/access.ts';
 import { BLANK, originOf, parseSite } from '../../consent/origins.ts';
 import type { BrowserHandle, ListedTab, TabHandle } from '../handles.ts';
 import type { Exposure } from '../state/exposure.ts';
 import type { WorkerState } from '../state/state.ts';
 import { askUser } from './ask-user.ts';
 import type { Job } from './job.ts';
-import { approvalVoid, tabNotFound } from './refusals.ts';
+import { approvalVoid, confined, tabNotFound } from './refusals.ts';
 import { isAtLevelAsk, isNewSite, isRememberable, parseOpenable, rememberIfAsked } from './sites.ts';
 import { infoOf } from './tab-handle.ts';
 
@@ -68,7 +68,11 @@ export class BrowserAccess implements BrowserHandle {
     const url = parseOpenable(address);
     const isNew = isNewSite(state, job.agent, url);
     if (isNew || isAtLevelAsk(state, job.agent, url)) {
-      const question = { kind: 'sites' as const, urls: [url], rememberable: isNew && isRememberable(state, [url]) };
+      const question = {
+        kind: 'sites' as const,
+        urls: [url],
+        rememberable: isNew && isRememberable(state, job.agent, [url]),
+      };
       await askUser(state, job, question, (decision) => rememberIfAsked(state, job.agent, [url], decision));
       // The filter, Read-only or the shares may have changed while the card waited.
       if (isNewSite(state, job.agent, url) && !isNew) throw approvalVoid('The share that allowed this site has ended.');
@@ -95,7 +99,7 @@ export class BrowserAccess implements BrowserHandle {
     await askUser(
       state,
       job,
-      { kind: 'sites', urls, reason, rememberable: isRememberable(state, urls) },
+      { kind: 'sites', urls, reason, rememberable: isRememberable(state, job.agent, urls) },
       (decision) => {
         if (!decision.approved) return;
         for (const url of urls) void state.consent.byUser({ type: 'share_site', agent: job.agent.id, url });
@@ -107,6 +111,7 @@ export class BrowserAccess implements BrowserHandle {
 
   async requestTab(reason: string): Promise<ListedTab> {
     const { state, job } = this;
+    if (isConfinedElsewhere(state.consent.current, job.agent.id)) throw confined();
     const { tab: picked } = await askUser(state, job, { kind: 'pick_tab', reason }, ({ approved, tab, url }) => {
       if (approved && tab !== undefined && url !== undefined)
         void state.consent.byUser({ type: 'share_site', agent: job.agent.id, tab, url });

@@ -42,6 +42,25 @@ export function siteBlocked(): ToolError {
   return new ToolError('SITE_BLOCKED', cause, 'Do not try to reach it another way.', 'not_started');
 }
 
+export function confined(): ToolError {
+  const cause = 'The user told you to stay in this tab.';
+  return new ToolError(
+    'NOT_ALLOWED',
+    cause,
+    'Do the task in that tab, or tell the user why you cannot.',
+    'not_started',
+  );
+}
+
+export function outsideSchedule(what: 'site' | 'step'): ToolError {
+  const cause =
+    what === 'site'
+      ? 'That site is not among those that the user approved for this schedule.'
+      : 'That needs the user, and nobody is there to ask during a scheduled run.';
+  const next = 'Do not work round it. Do what you can without it, and say what was left undone.';
+  return new ToolError('NOT_ALLOWED', cause, next, 'not_started');
+}
+
 export function denied({ unanswered }: Decision): ToolError {
   const cause = unanswered ? 'The user did not answer within 5 minutes.' : 'The user denied this.';
   return new ToolError('APPROVAL_DENIED', cause, 'Do not retry it or work round it. Tell the user.', 'not_started');

@@ -1,3 +1,4 @@
+import { kindOf } from '../../../../protocol/agents.ts';
 import { ToolError } from '../../../../protocol/errors.ts';
 import type { Agent } from '../../../../protocol/generated/types.ts';
 import { entryTo, levelOn } from '../../consent/access.ts';
@@ -5,7 +6,7 @@ import { judgeSite } from '../../consent/filter.ts';
 import { BLANK, originOf } from '../../consent/origins.ts';
 import type { Decision } from '../state/card-desk.ts';
 import type { WorkerState } from '../state/state.ts';
-import { readOnly, siteBlocked } from './refusals.ts';
+import { confined, outsideSchedule, readOnly, siteBlocked } from './refusals.ts';
 
 /** The address as Chrome will read it. Only http(s) and about:blank may be opened. */
 export function parseOpenable(url: string): string {
@@ -24,6 +25,8 @@ export function isNewSite(state: WorkerState, agent: Agent, url: string, tab?: n
   const { entry } = entryTo(state.consent.current, agent.id, url, Date.now(), tab);
   if (entry === 'blocked') throw siteBlocked();
   if (entry === 'read_only') throw readOnly();
+  if (entry === 'confined') throw confined();
+  if (entry === 'ask' && kindOf(agent.id) === 'run') throw outsideSchedule('site');
   return entry === 'ask';
 }
 
@@ -33,12 +36,16 @@ export function isAtLevelAsk({ consent: { current } }: WorkerState, agent: Agent
   return entry.entry === 'allowed' && entry.source !== undefined && levelOn(current, entry.source, url) === 'ask';
 }
 
-export function isRememberable(state: WorkerState, urls: string[]): boolean {
-  return urls.every((url) => judgeSite(state.consent.current.settings.filter, url) === 'allow');
+/** A chat is over too soon for "always" to mean anything. */
+export function isRememberable(state: WorkerState, agent: Agent, urls: string[]): boolean {
+  return (
+    kindOf(agent.id) === 'client' &&
+    urls.every((url) => judgeSite(state.consent.current.settings.filter, url) === 'allow')
+  );
 }
 
 export function rememberIfAsked(state: WorkerState, agent: Agent, urls: string[], decision: Decision): void {
-  if (!decision.approved || decision.remember !== 'always' || !isRememberable(state, urls)) return;
+  if (!decision.approved || decision.remember !== 'always' || !isRememberable(state, agent, urls)) return;
   for (const url of urls) {
     const site = { agent: agent.id, agentName: agent.name, origin: originOf(url) };
     void state.consent.byUser({ type: 'remember_site', site });

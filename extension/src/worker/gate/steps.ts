@@ -1,11 +1,12 @@
-import { levelOn, ownerOf } from '../../consent/access.ts';
+import { kindOf } from '../../../../protocol/agents.ts';
+import { entryTo, levelOn, ownerOf } from '../../consent/access.ts';
 import { isCovered, needsApproval, openRisks, type PlannedStep } from '../../consent/approval.ts';
 import { judgeSite } from '../../consent/filter.ts';
 import { type Level, lowerOf } from '../../consent/levels.ts';
 import { isWeb, originOf, parseAddress } from '../../consent/origins.ts';
 import type { StepFacts } from '../../consent/step.ts';
 import type { DescribedStep, StepRequest } from '../handles.ts';
-import { noLongerMatches, readOnly, refusalFor, siteBlocked } from './refusals.ts';
+import { noLongerMatches, outsideSchedule, readOnly, refusalFor, siteBlocked } from './refusals.ts';
 import { isNewSite, isRememberable, parseOpenable, rememberIfAsked } from './sites.ts';
 import type { Visit } from './visit.ts';
 
@@ -26,6 +27,7 @@ export class StepCheck {
       const described = await request.describe();
       await this.checkTab(described.facts);
       const step = this.judge(described);
+      this.checkRunSites(step);
       const isApproved = this.isApproved(index, step);
       const newSite = this.checkDestination(step.facts);
       if (isApproved && newSite === undefined) return this.enterDestination(step.facts);
@@ -95,6 +97,16 @@ export class StepCheck {
     return originOf(frameUrl && isWeb(parseAddress(frameUrl)) ? frameUrl : tab.url);
   }
 
+  /** A run acts in no other site's frame, and follows no link or form that is known to lead off its sites. */
+  private checkRunSites({ origin, facts }: PlannedStep): void {
+    const { state, job } = this.visit;
+    if (kindOf(job.agent.id) !== 'run') return;
+    for (const url of [origin, facts.destination ?? '']) {
+      if (isWeb(parseAddress(url)) && entryTo(state.consent.current, job.agent.id, url, Date.now()).entry === 'ask')
+        throw outsideSchedule('site');
+    }
+  }
+
   /** Returns the address if it is on a site that the user has to be asked for. */
   private checkDestination({ action, destination }: StepFacts): string | undefined {
     const { state, job, chromeId } = this.visit;
@@ -123,7 +135,8 @@ export class StepCheck {
     const { state, job, chromeId: tab, last } = this.visit;
     const { level, wake, screenshots } = last.access.share;
     const options = { level: level === 'full' ? undefined : level, wake, screenshots };
-    const rememberable = ownerOf(state.consent.current, tab) === job.agent.id && isRememberable(state, [url]);
+    const rememberable =
+      ownerOf(state.consent.current, tab) === job.agent.id && isRememberable(state, job.agent, [url]);
     await this.visit.ask({ kind: 'sites', urls: [url], tab, rememberable }, (decision) => {
       if (decision.approved) void state.consent.byUser({ type: 'share_site', agent: job.agent.id, url, tab, options });
       if (rememberable) rememberIfAsked(state, job.agent, [url], decision);

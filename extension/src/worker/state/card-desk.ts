@@ -1,3 +1,4 @@
+import { chatIdOf } from '../../../../protocol/agents.ts';
 import { ToolError } from '../../../../protocol/errors.ts';
 import type { Agent } from '../../../../protocol/generated/types.ts';
 import { type Answer, CARD_LIFETIME_MS, type Card, MAX_CARDS_PER_AGENT, type Question } from '../../consent/cards.ts';
@@ -33,7 +34,7 @@ export class CardDesk {
     onDecision?: Waiting['onDecision'],
   ): Promise<Decision> {
     signal.throwIfAborted();
-    const key = JSON.stringify([agent.id, question]);
+    const key = JSON.stringify([askerOf(agent), question]);
     const entry =
       [...this.waiting.values()].find((each) => each.key === key) ?? this.open(agent, question, key, onDecision);
     // One approval runs its steps once, so a repeated call takes the card over from the earlier one.
@@ -65,7 +66,7 @@ export class CardDesk {
   }
 
   private open(agent: Agent, question: Question, key: string, onDecision: Waiting['onDecision']): Waiting {
-    if (this.cards.filter((card) => card.agent.id === agent.id).length >= MAX_CARDS_PER_AGENT) {
+    if (this.cards.filter((card) => askerOf(card.agent) === askerOf(agent)).length >= MAX_CARDS_PER_AGENT) {
       const cause = `${MAX_CARDS_PER_AGENT} of your requests already wait for the user.`;
       throw new ToolError('BUSY', cause, 'Wait for those with commit before you ask again.', 'not_started');
     }
@@ -86,6 +87,11 @@ export class CardDesk {
   private announce(): void {
     for (const listener of this.listeners) listener();
   }
+}
+
+/** A delegate has its caller's id, but cards of its own. */
+function askerOf(agent: Agent): string {
+  return `${agent.id} ${chatIdOf(agent) ?? ''}`;
 }
 
 function superseded(): ToolError {
