@@ -1,15 +1,13 @@
 import { createServer as createSocketServer, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CALL_DEADLINE_MS } from '../../../../protocol/constants.ts';
-import type { CallResult } from '../../../../protocol/generated/types.ts';
 import { messageOf } from '../../../../protocol/wire/errors.ts';
 import { methods } from '../../../../protocol/wire/methods.ts';
 import type { Peer } from '../../../../protocol/wire/peer.ts';
 import { streamPeer } from '../../../../protocol/wire/stream.ts';
 import { endpointAt } from '../state/home.ts';
-import { type DirectCall, type HubBuild, type HubStatus, hubMethods } from '../state/hub-messages.ts';
+import { type HubBuild, type HubStatus, hubMethods } from '../state/hub-messages.ts';
 import { withLock } from '../state/lock.ts';
-import { Problem } from '../state/problem.ts';
 import { spawnHub, startLockPath } from '../state/spawn-hub.ts';
 import { Tokens } from '../state/tokens.ts';
 import { VERSION } from '../state/version.ts';
@@ -18,6 +16,7 @@ import { AuditLog } from './audit-log.ts';
 import { serveBrowser } from './browser-session.ts';
 import { Calls } from './calls.ts';
 import { Conversations } from './conversations.ts';
+import { serveDirectCalls } from './direct-calls.ts';
 import { HttpServer } from './http-server.ts';
 import { Instances } from './instances.ts';
 import { IDLE_MS } from './limits.ts';
@@ -97,7 +96,7 @@ export class Hub {
     });
     serveBrowser(peer, { home, endpoint: endpointAt(this.port), instances, agents, audit, notices, stop });
     peer.handle(hubMethods.status, async () => ({ proof: (await new Tokens(home).get()).id, status: this.status() }));
-    peer.handle(hubMethods.call, (call) => this.callDirectly(call, socket));
+    serveDirectCalls(peer, agents, this.calls);
     peer.handle(hubMethods.stop, () => {
       stop();
       return {};
@@ -125,19 +124,6 @@ export class Hub {
       memory: { rss, heapUsed },
       notices: this.notices.list(),
     };
-  }
-
-  private async callDirectly(call: DirectCall, socket: Socket): Promise<CallResult> {
-    const controller = new AbortController();
-    const cancel = (): void => controller.abort();
-    socket.setMaxListeners(0).on('close', cancel);
-    try {
-      const token = await this.agents.authenticate(call.token);
-      if (!token) throw new Problem('The token is wrong or was revoked.', 'Run `tabduct token list`.');
-      return await this.calls.run({ ...call, token, controller, progress: () => {} });
-    } finally {
-      socket.off('close', cancel);
-    }
   }
 
   /** Starts the newer build itself, under the lock, or a host of this build could bring this one back. */

@@ -1,4 +1,5 @@
 export const MAX_BODY_BYTES = 8 * 1024 * 1024;
+export const BODY_TOO_LARGE = `The body is larger than ${MAX_BODY_BYTES / 1024 / 1024} MiB. Send less in one call.`;
 export const MAX_BATCH = 100;
 export const MAX_CALLS_PER_AGENT = 128;
 export const MAX_CALLS = 512;

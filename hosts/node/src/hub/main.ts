@@ -33,6 +33,8 @@ async function start(): Promise<boolean> {
 // By default V8 lets garbage pile up to several times the live heap. Node would refuse a flag that V8 had dropped on
 // its command line; here that is only a warning.
 setFlagsFromString('--heap-growing-percent=50');
+// An agent's calls are too few to warm the compiler up, so they would all run in the interpreter.
+setFlagsFromString('--always-sparkplug');
 process.title = 'tabduct-hub';
 // The log may be on a full disk.
 process.stderr.on('error', () => {});

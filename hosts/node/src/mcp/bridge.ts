@@ -1,11 +1,15 @@
 import { randomUUID } from 'node:crypto';
+import { NoAnswer } from '../../../../protocol/wire/errors.ts';
 import { isRecord } from '../../../../protocol/wire/json.ts';
 import { HUB_LOST } from '../client/call-tool.ts';
+import { BODY_TOO_LARGE, MAX_BODY_BYTES } from '../hub/limits.ts';
 import { describeError } from '../setup/report.ts';
 import { ensureHub, type HubConnection } from '../state/hub-client.ts';
-import { CONVERSATION_HEADER } from '../state/hub-messages.ts';
+import { CONVERSATION_HEADER, type DirectCall } from '../state/hub-messages.ts';
+import { progressReporter, threadOf } from '../state/mcp-meta.ts';
 import { Tokens } from '../state/tokens.ts';
-import { type Message, post, VERSION_KEY } from './post.ts';
+import { type Message, metaOf, post } from './post.ts';
+import { replyTo, revisionOf, toolCallIn } from './tool-call.ts';
 
 export interface BridgeOptions {
   home: string;
@@ -20,13 +24,15 @@ const PARSE_ERROR = -32700;
 const INVALID_REQUEST = -32600;
 const SERVER_ERROR = -32000;
 
-/** Relays MCP between stdio and the hub, which ends it. It keeps nothing that a hub's restart would lose. */
+/** Relays MCP between stdio and the hub. It keeps nothing that a hub's restart would lose. */
 export class Bridge {
   private readonly conversation = randomUUID();
   private readonly inFlight = new Map<unknown, AbortController>();
   private hub?: Promise<HubConnection>;
   /** What `initialize` agreed on. A client of 2026-07-28 or later names its version in each message. */
   private protocolVersion?: string;
+  /** The revisions in which the hub's MCP server has answered. Until then, it gets to judge tool calls too. */
+  private readonly accepted = new Set<unknown>();
 
   constructor(private readonly options: BridgeOptions) {}
 
@@ -44,7 +50,8 @@ export class Bridge {
       this.inFlight.get(message.params.requestId)?.abort();
     } else if (message.method !== undefined && message.id !== undefined) {
       // The hub asks nothing of a client and heeds no other notification, so only requests travel.
-      await this.relay(message);
+      if (Buffer.byteLength(line) > MAX_BODY_BYTES) this.refuse(message.id, SERVER_ERROR, BODY_TOO_LARGE);
+      else await this.relay(message);
     }
   }
 
@@ -58,12 +65,27 @@ export class Bridge {
     this.inFlight.set(request.id, cancel);
     try {
       const [hub, token] = await Promise.all([this.connect(), this.token()]);
-      await this.send(request, hub, token, cancel.signal);
+      const call = this.accepted.has(revisionOf(request)) && toolCallIn(request);
+      if (call) await this.callTool(request, hub, { ...call, token }, cancel.signal);
+      else await this.send(request, hub, token, cancel.signal);
     } catch (error) {
       if (!cancel.signal.aborted) this.refuse(request.id, SERVER_ERROR, describeError(error));
     } finally {
       this.inFlight.delete(request.id);
     }
+  }
+
+  /** On the hub's socket, which spares both processes the cost of HTTP. */
+  private async callTool(request: Message, hub: HubConnection, call: DirectCall, signal: AbortSignal): Promise<void> {
+    const { write } = this.options;
+    const meta = metaOf(request);
+    const progress = progressReporter(meta, (notification) => write({ jsonrpc: '2.0', ...notification }));
+    const conversation = threadOf(meta) ?? this.conversation;
+    const result = await hub.call({ ...call, conversation }, { signal, progress }).catch((error: unknown) => {
+      if (error instanceof NoAnswer && !signal.aborted) return HUB_LOST;
+      throw error;
+    });
+    write(replyTo(request, result));
   }
 
   private async send(request: Message, hub: HubConnection, token: string, signal: AbortSignal): Promise<void> {
@@ -84,6 +106,7 @@ export class Bridge {
           this.protocolVersion = String(message.result.protocolVersion);
         }
         if (message.method === undefined) answered = true;
+        if (message.result) this.accepted.add(revisionOf(request));
         // A refusal at the HTTP level has no id of its own.
         write(message.method === undefined ? { ...message, jsonrpc: '2.0', id: request.id } : message);
       },
@@ -94,8 +117,7 @@ export class Bridge {
     if (request.method !== 'tools/call' || outcome.startsWith('HTTP')) {
       throw new Error(`The hub did not answer (${outcome}). Try again, or run \`tabduct doctor\`.`);
     }
-    const modern = isRecord(request.params) && isRecord(request.params._meta) && VERSION_KEY in request.params._meta;
-    write({ jsonrpc: '2.0', id: request.id, result: { ...HUB_LOST, ...(modern && { resultType: 'complete' }) } });
+    write(replyTo(request, HUB_LOST));
   }
 
   /** The open connection keeps the hub up, and proves that the port is the hub's before a token is sent to it. */

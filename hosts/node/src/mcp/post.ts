@@ -2,10 +2,15 @@ import { type IncomingMessage, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { createParser } from 'eventsource-parser';
 import { isRecord } from '../../../../protocol/wire/json.ts';
+import type { Meta } from '../state/mcp-meta.ts';
 
 export type Message = Record<string, unknown>;
 
 export const VERSION_KEY = 'io.modelcontextprotocol/protocolVersion';
+
+export function metaOf({ params }: Message): Meta {
+  return isRecord(params) && isRecord(params._meta) ? params._meta : undefined;
+}
 
 export interface Post {
   url: string;

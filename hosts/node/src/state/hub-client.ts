@@ -4,6 +4,7 @@ import type { CallResult } from '../../../../protocol/generated/types.ts';
 import { WireError } from '../../../../protocol/wire/errors.ts';
 import type { Peer } from '../../../../protocol/wire/peer.ts';
 import { streamPeer } from '../../../../protocol/wire/stream.ts';
+import { type CallFollower, directCaller } from './direct-call.ts';
 import { configuredPort, ensureHome, stateHome } from './home.ts';
 import { type DirectCall, type HubStatus, hubMethods } from './hub-messages.ts';
 import { POLL_MS, tryLock } from './lock.ts';
@@ -32,8 +33,8 @@ export interface HubOptions {
 export interface HubConnection {
   status: HubStatus;
   closed: Promise<unknown>;
-  /** A tool call without HTTP. Closing cancels it. Rejects with NoAnswer if the hub ends first. */
-  call(call: DirectCall): Promise<CallResult>;
+  /** A tool call without HTTP. Closing cancels it too. Rejects with NoAnswer if it is cancelled or the hub ends first. */
+  call(call: DirectCall, follower?: CallFollower): Promise<CallResult>;
   close(): void;
 }
 
@@ -60,7 +61,7 @@ export async function ensureHub(options: HubOptions = {}): Promise<HubConnection
       return {
         status,
         closed: peer.closed,
-        call: (call) => peer.request(hubMethods.call, call),
+        call: directCaller(peer),
         close: () => peer.close(),
       };
     }

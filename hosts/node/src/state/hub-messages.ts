@@ -1,6 +1,6 @@
 import type { CallResult } from '../../../../protocol/generated/types.ts';
 import { isRecord } from '../../../../protocol/wire/json.ts';
-import type { RequestMethod } from '../../../../protocol/wire/peer.ts';
+import type { NotificationMethod, RequestMethod } from '../../../../protocol/wire/peer.ts';
 
 /** The HTTP header by which the stdio bridge and the CLI name a conversation. At most 200 characters. */
 export const CONVERSATION_HEADER = 'tabduct-conversation';
@@ -51,6 +51,9 @@ export interface DirectCall {
 const isOptionalText = (value: unknown): boolean => value === undefined || typeof value === 'string';
 const isCall = (value: unknown): value is DirectCall =>
   isRecord(value) && typeof value.tool === 'string' && [value.token, value.conversation].every(isOptionalText);
+const namesCall = (value: unknown): value is { id: number } => isRecord(value) && typeof value.id === 'number';
+const isProgress = (value: unknown): value is { id: number; message: string } =>
+  isRecord(value) && typeof value.message === 'string' && namesCall(value);
 const isResult = (value: unknown): value is CallResult => isRecord(value) && Array.isArray(value.content);
 const isGreeting = (value: unknown): value is Greeting =>
   isRecord(value) && isRecord(value.status) && typeof value.proof === 'string';
@@ -58,16 +61,20 @@ const isBuild = (value: unknown): value is HubBuild =>
   isRecord(value) && typeof value.node === 'string' && typeof value.script === 'string';
 const isBoolean = (value: unknown): value is boolean => typeof value === 'boolean';
 
-/** Requests that only travel on the hub's socket. They are no part of the wire protocol. */
+/** Messages that only travel on the hub's socket. They are no part of the wire protocol. */
 export const hubMethods: {
   status: RequestMethod<object, Greeting>;
   call: RequestMethod<DirectCall, CallResult>;
+  progress: NotificationMethod<{ id: number; message: string }>;
+  cancel: NotificationMethod<{ id: number }>;
   stop: RequestMethod<object, object>;
   /** Asks the hub to make way for a newer build. True: it does so now. False: once its calls have ended. */
   makeWay: RequestMethod<HubBuild, boolean>;
 } = {
   status: { name: 'hub/status', isParams: isRecord, isResult: isGreeting },
   call: { name: 'hub/call', isParams: isCall, isResult },
+  progress: { name: 'hub/progress', isParams: isProgress },
+  cancel: { name: 'hub/cancel', isParams: namesCall },
   stop: { name: 'hub/stop', isParams: isRecord, isResult: isRecord },
   makeWay: { name: 'hub/makeWay', isParams: isBuild, isResult: isBoolean },
 };

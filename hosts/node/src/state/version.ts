@@ -9,3 +9,5 @@ export function isNewer(candidate: string, running: string): boolean {
   const release = (text: string): string => text.split(/[-+]/)[0] ?? '';
   return release(candidate).localeCompare(release(running), 'en', { numeric: true }) > 0;
 }
+
+export const SERVER_INFO = { name: 'tabduct', title: 'Tabduct', version: VERSION };

@@ -67,6 +67,13 @@ for (const [era, start] of Object.entries(ERAS)) {
       assert.ok((await call(script)).content[0].text === long);
     });
 
+    await t.test('a call past the limit is refused, and a thread is a conversation of its own', async () => {
+      const script = { name: 'execute_script', arguments: { tabId: 'aa:1', code: 'é'.repeat(4.5 * 2 ** 20) } };
+      await assert.rejects(call(script), /larger than 8 MiB/);
+      browser.onCall = ({ agent }) => text(agent.conversation);
+      assert.equal((await call({ ...CLICK, _meta: { threadId: 'thread 7' } })).content[0].text, 'thread 7');
+    });
+
     await t.test('progress reaches the client, and its cancel reaches the browser', async () => {
       browser.onCall = (_, id) => {
         browser.peer.notify(methods.progress, { id, message: 'Waiting for the user' });

@@ -5,7 +5,7 @@ import { messageOf } from '../../../../../protocol/wire/errors.ts';
 import { CONVERSATION_HEADER } from '../../state/hub-messages.ts';
 import type { Agents } from '../agents.ts';
 import type { Calls } from '../calls.ts';
-import { MAX_BODY_BYTES } from '../limits.ts';
+import { BODY_TOO_LARGE, MAX_BODY_BYTES } from '../limits.ts';
 import { log } from '../notices.ts';
 import { LegacyFront } from './legacy.ts';
 import { ModernFront } from './modern.ts';
@@ -98,7 +98,7 @@ function readJson(request: IncomingMessage): Promise<unknown> {
     let size = 0;
     const refuse = (): void => {
       request.removeAllListeners('data').removeAllListeners('end').resume();
-      reject(new Refusal(413, `The body is larger than ${MAX_BODY_BYTES / 1024 / 1024} MiB. Send less in one call.`));
+      reject(new Refusal(413, BODY_TOO_LARGE));
     };
     request.on('error', () => reject(new Refusal(400, 'The body was cut short.')));
     request.on('data', (piece: Buffer) => {

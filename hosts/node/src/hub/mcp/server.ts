@@ -1,8 +1,9 @@
 import { CLIENT_INFO_META_KEY, Server, type ServerContext } from '@modelcontextprotocol/server';
 import { catalog, INSTRUCTIONS } from '../../../../../protocol/catalog.ts';
 import { isRecord } from '../../../../../protocol/wire/json.ts';
+import { progressReporter, threadOf } from '../../state/mcp-meta.ts';
 import type { Token } from '../../state/tokens.ts';
-import { VERSION } from '../../state/version.ts';
+import { SERVER_INFO } from '../../state/version.ts';
 import type { Calls } from '../calls.ts';
 
 /** What the HTTP request says about the client. */
@@ -13,7 +14,6 @@ export interface Caller {
   toolsets: string[];
 }
 
-const SERVER_INFO = { name: 'tabduct', title: 'Tabduct', version: VERSION };
 const OPTIONS = { capabilities: { tools: {} }, instructions: INSTRUCTIONS };
 
 /** An MCP server for one HTTP request, of either era. It holds no state, so a restart loses no session. */
@@ -30,27 +30,18 @@ export function createServer(calls: Calls, caller: Caller): Server {
       tool: params.name,
       arguments: params.arguments,
       controller,
-      progress: progressReporter(mcpReq),
+      // The client may have gone, which the call's signal reports.
+      progress: progressReporter(mcpReq._meta, (notification) => mcpReq.notify(notification).catch(() => {})),
     });
     return { content, ...(isError && { isError }) };
   });
   return server;
 }
 
-/** Codex runs many threads over one connection. A client that gives no id at all is told apart by its name. */
+/** A client that gives no id at all is told apart by its name. */
 function conversationOf({ _meta, envelope }: ServerContext['mcpReq'], { conversation }: Caller): string | undefined {
-  if (typeof _meta?.threadId === 'string') return _meta.threadId;
   const client = isRecord(envelope) ? envelope[CLIENT_INFO_META_KEY] : undefined;
-  return conversation ?? (isRecord(client) && typeof client.name === 'string' ? client.name : undefined);
-}
-
-function progressReporter({ _meta, notify }: ServerContext['mcpReq']): (message: string) => void {
-  const progressToken = _meta?.progressToken;
-  let progress = 0;
-  return (message) => {
-    if (progressToken === undefined) return;
-    const params = { progressToken, progress: ++progress, message };
-    // The client may have gone, which the call's signal reports.
-    notify({ method: 'notifications/progress', params }).catch(() => {});
-  };
+  return (
+    threadOf(_meta) ?? conversation ?? (isRecord(client) && typeof client.name === 'string' ? client.name : undefined)
+  );
 }
