@@ -43,6 +43,7 @@ export interface Frame {
   /** `top`, or `f<n>`. Names one document and is never reused. Refs in a frame start with it. */
   id: string;
   parentId?: string;
+  documentId: string;
   /** Left out when the site filter blocks the frame, or Chrome closes it to extensions. Such a frame cannot be read. */
   url?: string;
 }

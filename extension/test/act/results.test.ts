@@ -36,6 +36,30 @@ describe('settling', () => {
     await tab.ok('type', { ref: refIn(await tab.ok('click', { selector: '#b' }), 'Holder'), text: 'Ann' });
   });
 
+  test('the reply waits for a frame whose document comes after its response', async () => {
+    // The frames of one site share a process, so a busy one holds up the next one's document.
+    const busy = rig.site.page(
+      '<script>onmessage = () => { for (const end = Date.now() + 400; Date.now() < end; ); }</script>',
+      { host: 'b.test' },
+    );
+    const pay = rig.site.page('<input aria-label=Holder>', { host: 'b.test' });
+    const tab = await open(`<iframe src=${busy}></iframe><button onclick="frames[0].postMessage(0, '*');
+      this.insertAdjacentHTML('afterend', '<iframe src=${pay}></iframe>')">Pay</button>`);
+    assert.match(await tab.ok('click', { selector: 'button' }), /settled[\s\S]*textbox "Holder"/);
+  });
+
+  test('each frame that a step loads is in the reply, but none that is hidden or taken away', async () => {
+    rig.site.route('/never', () => {});
+    const first = rig.site.page('<p>First</p>', { host: 'b.test' });
+    const second = rig.site.page('<p>Second</p>', { host: 'b.test' });
+    const tab =
+      await open(`<iframe name=view src=${first}></iframe><a href=${second} target=view onclick="this.insertAdjacentHTML('afterend',
+      '<iframe hidden srcdoc=Tracker></iframe><iframe srcdoc=Terms></iframe><iframe id=slow src=/never></iframe>'); setTimeout(() => slow.remove(), 50)">Next</a>`);
+    const reply = await tab.ok('click', { selector: 'a' });
+    assert.match(reply, /settled[\s\S]*"Terms"[\s\S]*In the new frame f\d+:[\s\S]*"Second"/);
+    assert.doesNotMatch(reply, /Tracker/);
+  });
+
   test('a button that opens the file chooser names the input to upload to', async () => {
     const tab = await open('<input id=i type=file hidden><button onclick="i.click()">Attach</button>');
     assert.match(await tab.ok('click', { selector: 'button' }), /upload step on e\d+/);

@@ -9,12 +9,20 @@ export interface NavigationState {
   documentId?: string;
 }
 
+export interface FrameLoads {
+  /** A frame was asked for a new document, which has not come yet. */
+  pending: boolean;
+  /** The last document that came to each frame. */
+  documentIds: string[];
+}
+
 type Details = { tabId: number; frameId: number; error?: string; documentId?: string };
 const ABORTED = 'net::ERR_ABORTED';
 
-/** Follows the navigations of one tab's top frame, and keeps no address. */
+/** Follows the navigations of one tab, and keeps no address. */
 export class NavigationWatch {
   private current: NavigationState = { pending: false, ended: 0 };
+  private readonly frames = new Map<number, { askedAt: number; documentId?: string }>();
   private change = Promise.withResolvers<void>();
   private readonly removers: (() => void)[] = [];
 
@@ -27,11 +35,31 @@ export class NavigationWatch {
       error,
     });
     const moved = (): NavigationState => (this.current.pending ? this.current : end());
-    this.on(events.onBeforeNavigate, () => ({ ...this.current, pending: true, error: undefined }));
-    this.on(events.onCommitted, ({ documentId }) => ({ ...end(), documentId }));
+    this.on(
+      events.onBeforeNavigate,
+      () => ({ ...this.current, pending: true, error: undefined }),
+      ({ frameId }) => this.frames.set(frameId, { askedAt: Date.now() }),
+    );
+    this.on(
+      events.onCommitted,
+      ({ documentId }) => ({ ...end(), documentId }),
+      ({ frameId, documentId }) => Object.assign(this.frames.get(frameId) ?? {}, { documentId }),
+    );
     this.on(events.onHistoryStateUpdated, moved);
     this.on(events.onReferenceFragmentUpdated, moved);
-    this.on(events.onErrorOccurred, ({ error }) => end(error));
+    this.on(
+      events.onErrorOccurred,
+      ({ error }) => end(error),
+      ({ frameId }) => this.frames.delete(frameId),
+    );
+  }
+
+  /** Of the frames inside the page, those that were asked for a new document at `time` or later. */
+  framesSince(time: number): FrameLoads {
+    const documentIds = [...this.frames.values()]
+      .filter(({ askedAt }) => askedAt >= time)
+      .map((each) => each.documentId);
+    return { pending: documentIds.includes(undefined), documentIds: documentIds.filter((id) => id !== undefined) };
   }
 
   async state(): Promise<NavigationState> {
@@ -62,10 +90,12 @@ export class NavigationWatch {
   private on(
     event: Record<'addListener' | 'removeListener', (listener: (details: Details) => void) => void>,
     next: (details: Details) => NavigationState,
+    inFrame?: (details: Details) => void,
   ): void {
     const listener = (details: Details): void => {
-      if (details.tabId !== this.tabId || details.frameId !== 0) return;
-      this.current = next(details);
+      if (details.tabId !== this.tabId) return;
+      if (details.frameId === 0) this.current = next(details);
+      else inFrame?.(details);
       this.announce();
     };
     event.addListener(listener);

@@ -1,12 +1,12 @@
 import { ToolError } from '../../../../protocol/errors.ts';
 import type { Step } from '../../../../protocol/generated/types.ts';
 import type { Dialog, Finished } from '../../page/act/types.ts';
-import type { TabHandle } from '../../worker/handles.ts';
 import { quote, untrusted } from '../output/untrusted.ts';
-import { childFrames, unlessFrameFails } from '../read/frames.ts';
+import { unlessFrameFails } from '../read/frames.ts';
 import { shortUrl } from '../read/heading.ts';
 import { outlineOf } from '../read/snapshot.ts';
 import { downloadLines } from './downloads.ts';
+import { newFrameOutlines } from './new-frames.ts';
 import type { Rest, Run } from './run.ts';
 import { settle } from './settle.ts';
 
@@ -75,8 +75,9 @@ export async function withProgress(run: Run, error: ToolError, place: string): P
 }
 
 async function effects(run: Run, wanted: boolean = true): Promise<Effects> {
-  const replaced = run.replaced || [...run.pages].some(({ gone }) => gone.aborted);
-  const params = { callId: run.id, maxChars: replaced || !wanted ? 0 : Math.floor(MAX_CHANGES / run.pages.size) };
+  const older = [...run.pages].filter((page) => !run.newcomers.has(page));
+  const replaced = run.replaced || older.some(({ gone }) => gone.aborted);
+  const params = { callId: run.id, maxChars: replaced || !wanted ? 0 : Math.floor(MAX_CHANGES / older.length) };
   const asked = [...(run.silent ? [] : run.pages)].map((page) =>
     unlessFrameFails(page.ask('finish', params, { timeoutMs: FINISH_TIMEOUT_MS })),
   );
@@ -103,20 +104,11 @@ async function pageLines(run: Run, replaced: boolean, finished: Finished[]): Pro
     const outline = await unlessFrameFails(outlineOf(tab, { maxChars: MAX_OUTLINE }));
     return [...lines, outline ?? 'The page cannot be read.'];
   }
-  const changes = finished.map((each) => each.changes).filter(Boolean);
-  if (changes.length === 0) return lines;
-  const text = changes.join('\n');
-  return [...lines, untrusted(text), ...(await newFrameOutline(tab, text))];
-}
-
-/** A frame that a step brings up, such as a payment form, is what the agent needs next. */
-async function newFrameOutline(tab: TabHandle, changes: string): Promise<string[]> {
-  const ref = /^\+ +\[(\w+)\] i?frame\b/m.exec(changes)?.[1];
-  if (!ref) return [];
-  const [child] = await childFrames(tab, await tab.pageOf(ref), await tab.frames(), [ref]);
-  const frameId = child?.page?.frameId;
-  const outline = frameId && (await unlessFrameFails(outlineOf(tab, { frameId, maxChars: MAX_CHANGES })));
-  return outline ? [`In the new frame ${frameId}:`, outline] : [];
+  const changes = finished
+    .map((each) => each.changes)
+    .filter(Boolean)
+    .join('\n');
+  return [...lines, ...(changes ? [untrusted(changes)] : []), ...(await newFrameOutlines(run, changes))];
 }
 
 async function eventLines(run: Run): Promise<string[]> {

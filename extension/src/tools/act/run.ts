@@ -5,7 +5,7 @@ import type { Call, Page, Permit, TabHandle } from '../../worker/handles.ts';
 export type RunOptions = Pick<ToolArguments['act'], 'dialog' | 'trusted' | 'settle'>;
 export type Rest = 'settled' | 'still-changing' | 'interrupted';
 
-const DISMISS: DialogAnswer = { accept: false };
+export const DISMISS: DialogAnswer = { accept: false };
 const MAX_POPUPS = 3;
 
 /** When each tab was last acted on, which tells `wait_for` the downloads that it is about. */
@@ -19,6 +19,10 @@ export class Run {
   startedAt: number;
   /** The documents that are watched for this call. */
   readonly pages = new Set<Page>();
+  /** Those of `pages` that came to a frame during the call. */
+  readonly newcomers = new Set<Page>();
+  /** Every document that came to a frame and was looked at, readable or not. */
+  readonly arrivals = new Set<string>();
   readonly done: { label: string; note?: string }[] = [];
   readonly dialogs: Dialog[] = [];
   readonly remarks = new Set<string>();
@@ -32,6 +36,8 @@ export class Run {
   permit?: Permit;
   answer = DISMISS;
   requestMark: number;
+  /** When that mark was set. */
+  markedAt = Date.now();
   /** When the page said that it was about to leave. */
   leavingAt = 0;
   /** Undefined while the last step has not been waited for. */
@@ -58,7 +64,10 @@ export class Run {
 
   beginStep(permit: Permit, answer: DialogAnswer): void {
     // What a step that was not waited for set off counts with the next one.
-    if (this.rest || !this.permit) this.requestMark = this.tab.requests.mark();
+    if (this.rest || !this.permit) {
+      this.requestMark = this.tab.requests.mark();
+      this.markedAt = Date.now();
+    }
     if (!this.permit) {
       this.startedAt = this.tab.downloads.mark();
       lastActedAt.set(this.tab.id, this.startedAt);
@@ -90,9 +99,9 @@ export class Run {
   }
 
   /** Watches a document that the step does not act in. */
-  async lookOn(page: Page): Promise<void> {
+  async lookOn(page: Page, watch: Watch = this.watch): Promise<void> {
     if (!this.addPage(page)) await this.permit?.installActionHooks(page);
-    await this.permit?.ask(page, 'lookOn', this.watch);
+    await this.permit?.ask(page, 'lookOn', watch);
   }
 
   async absorb({ dialogs, popups, leaving, chooser }: Happenings): Promise<void> {

@@ -2,6 +2,7 @@ import { ToolError } from '../../../../protocol/errors.ts';
 import type { Activity } from '../../page/act/types.ts';
 import type { Page } from '../../worker/handles.ts';
 import { unlessFrameFails } from '../read/frames.ts';
+import { watchNewFrames } from './new-frames.ts';
 import type { Rest, Run } from './run.ts';
 
 /** The DOM counts as still after this long. It also covers the time that a request takes to be reported. */
@@ -26,8 +27,14 @@ export async function settle(run: Run): Promise<Rest> {
 
 /** Asks each watched document what it is doing, which also keeps its hooks on. Undefined: one of them is silent. */
 export async function probeAll(run: Run, caused: boolean): Promise<Activity[] | undefined> {
-  const ask = (page: Page): Promise<Activity | undefined> =>
-    unlessFrameFails(page.ask('probe', { callId: run.id, caused }, { timeoutMs: PROBE_TIMEOUT_MS }));
+  const ask = async (page: Page): Promise<Activity | undefined> => {
+    const answer = await unlessFrameFails(
+      page.ask('probe', { callId: run.id, caused }, { timeoutMs: PROBE_TIMEOUT_MS }),
+    );
+    // A new frame that hangs or moves on says nothing about the page round it.
+    if (!answer && run.newcomers.has(page)) run.pages.delete(page);
+    return answer;
+  };
   const answers = (await Promise.all([...run.pages].map(ask))).filter((answer) => answer !== undefined);
   for (const answer of answers) await run.absorb(answer);
   for (const page of run.pages) {
@@ -74,6 +81,11 @@ class Settling {
     // The old document may go on answering for a moment after the new one has come.
     if (!top || (documentId && top.documentId !== documentId)) return this.enterNewDocument(documentId);
     if (Date.now() - run.leavingAt < LIMITS.leaving) return undefined;
+    if (await watchNewFrames(run)) {
+      this.busyAt = Date.now();
+      this.wasRequesting = true;
+      return undefined;
+    }
     if (!activities) {
       if (Date.now() - this.busyAt < PROBE_TIMEOUT_MS) return undefined;
       return this.giveUp();
@@ -125,14 +137,17 @@ class Settling {
     }
     // Chrome reports a response a moment before the page gets to it.
     const justEnded = this.wasRequesting && requests.started > 0;
-    this.wasRequesting = data.length > 0 || requests.quietMs < QUIET_MS || activities.some((each) => each.requesting);
+    // A frame gets its document some time after the response, when its process is ready.
+    const awaited = data.length > 0 || run.navigation.framesSince(run.markedAt).pending;
+    this.wasRequesting = awaited || requests.quietMs < QUIET_MS || activities.some((each) => each.requesting);
     const parses = activities.some(({ readyState }) => readyState === 'loading');
     if (this.wasRequesting) {
       this.busyAt = now;
       return !parses && (age > LIMITS.request || this.rounds > MAX_ROUNDS) ? 'still-changing' : undefined;
     }
     if (justEnded) return undefined;
-    const loads = run.replaced && activities.some(({ readyState }) => readyState !== 'complete');
+    const loads =
+      (run.replaced || run.newcomers.size > 0) && activities.some(({ readyState }) => readyState !== 'complete');
     if (age < LIMITS.asset && (loads || parses)) return undefined;
     // With no request left, it may stay so for good, as after `document.open()`.
     if (parses) return 'still-changing';

@@ -44,7 +44,7 @@ async function allThatAnswer<T>(asked: Promise<T | undefined>[]): Promise<T[]> {
 }
 
 /** Frames that share a process take the page script in turn, so the time allowed grows with their number. */
-async function connectAll(tab: TabHandle, frames: Frame[]): Promise<Page[]> {
+export async function connectAll(tab: TabHandle, frames: Frame[]): Promise<Page[]> {
   const late = Promise.withResolvers<undefined>();
   const timer = setTimeout(() => late.resolve(undefined), FRAME_TIMEOUT_MS + frames.length * CONNECT_MS_EACH);
   try {

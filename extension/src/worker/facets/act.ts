@@ -11,7 +11,7 @@ const lastPages = new Map<number, string>();
 
 export interface ActFacet {
   /** Follows the tab's navigations from now until the call ends. */
-  watchNavigation(): Pick<NavigationWatch, 'state' | 'changed'>;
+  watchNavigation(): Pick<NavigationWatch, 'state' | 'changed' | 'framesSince'>;
 }
 
 export interface ActPermitFacet {
@@ -23,11 +23,12 @@ export interface ActPermitFacet {
 
 export function actFacet(guard: TabGuard): ActFacet {
   return {
-    watchNavigation(): Pick<NavigationWatch, 'state' | 'changed'> {
+    watchNavigation(): Pick<NavigationWatch, 'state' | 'changed' | 'framesSince'> {
       const watch = new NavigationWatch(guard.chromeId);
       guard.defer(() => watch.stop());
       return {
         state: () => guard.abortable(watch.state()),
+        framesSince: (time) => watch.framesSince(time),
         changed: (timeoutMs) => guard.abortable(watch.changed(timeoutMs)),
       };
     },

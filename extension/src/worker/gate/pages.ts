@@ -52,7 +52,12 @@ export class Pages {
       const parent = byDocument.get(located.frame.parentDocumentId ?? '');
       if (parent && !this.isReadable(parent.chain)) return [];
       return [
-        { id: located.id, parentId: parent?.id, url: this.isReadable(located.chain) ? located.frame.url : undefined },
+        {
+          id: located.id,
+          parentId: parent?.id,
+          documentId: located.frame.documentId,
+          url: this.isReadable(located.chain) ? located.frame.url : undefined,
+        },
       ];
     });
   }
