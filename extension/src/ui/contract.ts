@@ -1,3 +1,4 @@
+import type { ChatParams, ChatRequestName } from '../../../protocol/chat.ts';
 import type { Agent, AuditEvent } from '../../../protocol/generated/types.ts';
 import type { Answer, Card } from '../consent/cards.ts';
 import type { ChromeTabId, Consent } from '../consent/state.ts';
@@ -37,6 +38,7 @@ export type Command =
   | { type: 'change'; change: UserChange }
   | { type: 'answer'; card: string; answer: Answer }
   | { type: 'dismiss_offer'; tab: ChromeTabId }
+  | { type: 'chat'; name: ChatRequestName; params: ChatParams<ChatRequestName> }
   | { type: 'start' }
   | { type: 'stop' }
   | { type: 'restart_hub' }
@@ -49,6 +51,8 @@ export type Command =
 
 export interface Reply {
   error?: string;
+  /** For `chat`: the chat process's answer. */
+  result?: object;
   /** For `view`. */
   view?: View;
   /** For `handle`: the id by which agents know the tab. */
@@ -58,6 +62,9 @@ export interface Reply {
   /** For a command that reaches other browsers: the labels of those that did not answer. */
   unanswered?: string[];
 }
+
+/** The port on which a panel hears the chat process's notices. */
+export const CHAT_PORT = 'ui/chat';
 
 export type Screen = 'popup' | 'settings' | 'activity' | 'welcome' | 'help';
 

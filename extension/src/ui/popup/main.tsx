@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { CardView } from '../cards/card.tsx';
 import { type Screen, urlOf, type View } from '../contract.ts';
+import { OpenPanelButton } from '../panel/open-button.tsx';
 import { Button } from '../shared/controls.tsx';
 import { mount } from '../shared/mount.tsx';
 import { Breakage, Problem } from '../shared/status.tsx';
@@ -45,6 +46,7 @@ function Popup({ view }: { view: View }): VNode | null {
             {t('revokeAll')}
           </Button>
           <span class="grow" />
+          <OpenPanelButton />
           <Button look="quiet" onPress={() => open('activity')}>
             {t('activity')}
           </Button>

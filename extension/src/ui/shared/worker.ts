@@ -9,17 +9,19 @@ const RECONNECT_MS = 250;
 /** What went wrong with the last command, for the screen to show. */
 export const problem = signal<string | undefined>(undefined);
 
-/** Follows one of the worker's feeds, through the worker's restarts too. */
+/** Hears what the worker sends on a port, through the worker's restarts too. */
+export function listen<Message>(name: string, listener: (message: Message) => void): void {
+  const port = chrome.runtime.connect({ name });
+  port.onMessage.addListener(listener);
+  port.onDisconnect.addListener(() => setTimeout(() => listen(name, listener), RECONNECT_MS));
+}
+
+/** Follows one of the worker's feeds. */
 export function follow<Name extends keyof Feeds>(name: Name): ReadonlySignal<Feeds[Name] | undefined> {
   const latest = signal<Feeds[Name] | undefined>(undefined);
-  const connect = (): void => {
-    const port = chrome.runtime.connect({ name });
-    port.onMessage.addListener((value: Feeds[Name]) => {
-      latest.value = value;
-    });
-    port.onDisconnect.addListener(() => setTimeout(connect, RECONNECT_MS));
-  };
-  connect();
+  listen<Feeds[Name]>(name, (value) => {
+    latest.value = value;
+  });
   return latest;
 }
 

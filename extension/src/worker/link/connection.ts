@@ -59,7 +59,7 @@ export class Connection {
       protocolVersion: PROTOCOL_VERSION,
       version: chrome.runtime.getManifest().version,
       tools: this.services.tools,
-      capabilities: ['control', 'files'],
+      capabilities: ['control', 'files', 'chat'],
     };
     const result = await this.peer.request(methods.hello, params, HELLO_TIMEOUT_MS).catch((error) => {
       throw error instanceof WireError ? error : this.explainSilence();
@@ -69,7 +69,7 @@ export class Connection {
     return result;
   }
 
-  offers(capability: 'control' | 'files' | 'restart'): boolean {
+  offers(capability: 'control' | 'files' | 'restart' | 'chat'): boolean {
     return this.peer.isOpen && this.capabilities.includes(capability);
   }
 

@@ -1,3 +1,4 @@
+import type { ChatNotice, ChatParams, ChatRequestName, ChatResult } from '../../../../protocol/chat.ts';
 import type {
   Agent,
   AuditEvent,
@@ -79,4 +80,7 @@ export interface Link {
   /** Resolves with the file's path, or throws FILE_FAILED. */
   saveFile(file: OutputFile): Promise<string>;
   audit(event: AuditEvent): void;
+  /** Asks the chat process, which the first request starts. Rejects with a WireError, or with NoAnswer. */
+  chat<Name extends ChatRequestName>(name: Name, params: ChatParams<Name>): Promise<ChatResult<Name>>;
+  onChatNotice(listener: (notice: ChatNotice) => void): void;
 }

@@ -1,3 +1,4 @@
+import type { ChatNotice, ChatParams, ChatRequestName, ChatResult } from '../../../../protocol/chat.ts';
 import type { Agent, AuditEvent, Control as WireControl } from '../../../../protocol/generated/types.ts';
 import { messageOf, WireCode, WireError } from '../../../../protocol/wire/errors.ts';
 import { methods } from '../../../../protocol/wire/methods.ts';
@@ -40,6 +41,7 @@ class HostLink implements Link {
   private lastAttempt = 0;
   private retry?: ReturnType<typeof setTimeout>;
   private readonly listeners: (() => void)[] = [];
+  private readonly chatListeners: ((notice: ChatNotice) => void)[] = [];
   private readonly unsentEvents: AuditEvent[] = [];
 
   constructor(
@@ -116,6 +118,18 @@ class HostLink implements Link {
     else if (this.unsentEvents.push(event) > MAX_UNSENT_EVENTS) this.unsentEvents.shift();
   }
 
+  async chat<Name extends ChatRequestName>(name: Name, params: ChatParams<Name>): Promise<ChatResult<Name>> {
+    const { ready } = this;
+    if (!ready) throw new WireError(WireCode.unavailable, 'Tabduct is not running.', 'Press Start.');
+    if (!ready.offers('chat'))
+      throw new WireError(WireCode.unavailable, 'This host has no chat.', 'Use the Node host.');
+    return (await ready.peer.request(methods.chatRequest, { name, params: { ...params } })) as ChatResult<Name>;
+  }
+
+  onChatNotice(listener: (notice: ChatNotice) => void): void {
+    this.chatListeners.push(listener);
+  }
+
   private get ready(): Connection | undefined {
     return this.status.state === 'connected' ? this.connection : undefined;
   }
@@ -154,6 +168,9 @@ class HostLink implements Link {
     peer.listen(methods.agents, ({ agents, token }) => {
       this.agents = agents;
       this.show(this.status.state === 'connected' && token ? { ...this.status, token } : this.status);
+    });
+    peer.listen(methods.chatNotice, (notice) => {
+      for (const listener of this.chatListeners) listener(notice as ChatNotice);
     });
     peer.handle(methods.control, async (control) => {
       if (control.action !== 'stop') await this.services.control(control);

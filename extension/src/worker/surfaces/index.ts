@@ -1,3 +1,4 @@
+import { startChat } from '../chat/index.ts';
 import type { UserServices } from '../state/services.ts';
 import { startBadge } from './badge.ts';
 import { startFirstRun } from './first-run.ts';
@@ -13,6 +14,7 @@ export function startSurfaces(ready: Promise<UserServices>): void {
   servePages(ready, offers);
   startNotifications(ready);
   startShortcuts(ready);
+  startChat(ready);
   startFirstRun();
   ready.then(startBadge);
   // Some Chromium-based browsers have no tab groups.

@@ -1,4 +1,5 @@
 import type { Command, Feeds, Reply, View } from '../../ui/contract.ts';
+import { relayRequest } from '../chat/relay.ts';
 import type { UserServices } from '../state/services.ts';
 import type { Offers } from './offers.ts';
 import { revokeEverywhere } from './shortcuts.ts';
@@ -7,7 +8,7 @@ import { throttled } from './throttle.ts';
 const ACTIVITY_INTERVAL_MS = 250;
 
 /** Chrome fills in the sender, so a content script, which shares the extension's id, cannot claim its origin. */
-function isOwnPage(sender: chrome.runtime.MessageSender | undefined): boolean {
+export function isOwnPage(sender: chrome.runtime.MessageSender | undefined): boolean {
   return (
     sender?.origin === location.origin &&
     sender.url?.startsWith(chrome.runtime.getURL('dist/ui/')) === true &&
@@ -89,6 +90,8 @@ async function run(command: Command, services: UserServices, offers: Offers): Pr
     case 'dismiss_offer':
       offers.dismiss(command.tab);
       return {};
+    case 'chat':
+      return relayRequest(link, command);
     case 'start':
       return link.start().then(done);
     case 'stop':

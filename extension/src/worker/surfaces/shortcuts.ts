@@ -10,7 +10,8 @@ export function startShortcuts(ready: Promise<UserServices>): void {
   async function run(command: string | number, tab?: chrome.tabs.Tab): Promise<void> {
     const services = await ready;
     if (command === 'revoke-all') return void (await revokeEverywhere(services));
-    if (tab?.id === undefined || tab.url === undefined) return;
+    const isOurs = ['toggle-share', ...MENU].includes(String(command));
+    if (!isOurs || tab?.id === undefined || tab.url === undefined) return;
     const at = { id: tab.id, url: tab.url };
     const { state } = standingOf(services.consent(), at, Date.now());
     const isShared = state === 'open' || state === 'held';
