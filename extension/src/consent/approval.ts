@@ -63,7 +63,10 @@ export function isCovered(plan: readonly (PlannedStep | undefined)[], index: num
   return bindingOf(shown.facts, filled) === bindingOf(step.facts, filled);
 }
 
-function bindingOf({ target: _, control, triggers, ...rest }: StepFacts, filled: Set<string | undefined>): string {
+function bindingOf(
+  { target: _, control, triggers, drafts = [], ...rest }: StepFacts,
+  filled: Set<string | undefined>,
+): string {
   const identify = (facts?: ControlFacts): unknown =>
     facts && [
       [facts.ref, facts.role, facts.name, facts.href, facts.dialog, filled.has(facts.ref) || facts.value],
@@ -71,10 +74,12 @@ function bindingOf({ target: _, control, triggers, ...rest }: StepFacts, filled:
     ];
   // A form sent by GET has its values in its destination; they are compared field by field above.
   const destination = control?.form ? undefined : rest.destination;
-  return JSON.stringify([{ ...rest, destination }, identify(control), identify(triggers)]);
+  const texts = drafts.flatMap(({ ref, value }) => (filled.has(ref) ? [] : [ref, value]));
+  return JSON.stringify([{ ...rest, destination }, identify(control), identify(triggers), texts]);
 }
 
 function isInside(folder: string, path: string): boolean {
   const [base, file] = [folder, path].map((each) => each.replaceAll('\\', '/').replace(/\/+$/, ''));
-  return folder.trim() !== '' && file?.startsWith(`${base}/`) === true;
+  // The path of a file that was not found is not resolved, and may lead out of the folder again.
+  return folder.trim() !== '' && file?.startsWith(`${base}/`) === true && !file.split('/').includes('..');
 }

@@ -1,5 +1,12 @@
 import type { Step } from '../../../protocol/generated/types.ts';
 
+export interface FieldFacts {
+  ref: string;
+  label: string;
+  value: string;
+  secret: boolean;
+}
+
 export interface FormFacts {
   /** The absolute URL that the form is sent to. */
   action: string;
@@ -7,7 +14,7 @@ export interface FormFacts {
   /** The form has the role search, lies in one, or its only text field is a search field. */
   search: boolean;
   /** What the form would send. A secret field's value is `(filled)` or `(empty)`. */
-  fields: { ref: string; label: string; value: string; secret: boolean }[];
+  fields: FieldFacts[];
 }
 
 /** What the page says of one control, taken from the control itself and never from the row or text round it. */
@@ -41,6 +48,8 @@ export interface FileFacts {
   path: string;
   size: number;
   modified: number;
+  /** Why it cannot be uploaded. `path` is then as the agent gave it. */
+  problem?: string;
 }
 
 /** One step as the gate judges it and a card shows it. An approval is bound to all of it. */
@@ -62,4 +71,6 @@ export interface StepFacts extends Pick<Step, 'count' | 'button' | 'modifiers' |
   /** The step will accept a dialog. */
   acceptsDialog?: boolean;
   files?: FileFacts[];
+  /** Text in the editors round the control that no form accounts for. Read only for a step that asks. */
+  drafts?: FieldFacts[];
 }

@@ -263,6 +263,58 @@ test('an upload asks even at full, unless its folder is allowed, and never reads
   assert.deepEqual(await done(tab), ['note.txt']);
 });
 
+test('an agent learns whether a file exists only once the user has approved its upload', async () => {
+  const [present, missing] = ['present.txt', 'missing.txt'].map((name) => join(rig.dir, name));
+  writeFileSync(present, 'hello');
+  await rig.settings({ uploadFolders: [rig.downloads] });
+  const tab = await rig.openShared(BANK, { level: 'full' });
+  const upload = (file) => tab.call('act', { steps: [{ action: 'upload', selector: '#file', values: [file] }] });
+  const denials = [];
+  for (const file of [present, missing, `${rig.downloads}/../missing.txt`])
+    denials.push((await answering(rig, upload(file), { approved: false })).text);
+  assert.equal(new Set(denials).size, 1);
+  const approved = await answering(rig, upload(missing));
+  assert.match(approved.card.question.steps[0].facts.files[0].problem, /does not exist/);
+  assert.match(approved.text, /^FILE_FAILED.*does not exist.*not_started/s);
+});
+
+test('an approval is bound to the text of an editor that lies outside a form', async () => {
+  const editors = {
+    '<textarea id=draft aria-label=Message>Hello</textarea>': 'draft.value += "!"',
+    '<div id=draft contenteditable aria-label=Message><p>Hello</p></div>': 'draft.append("!")',
+    '<iframe id=draft title=Message srcdoc="<body contenteditable>Hello"></iframe>':
+      'draft.contentDocument.body.append("!")',
+  };
+  for (const [editor, change] of Object.entries(editors)) {
+    const tab = await rig.openShared(`<script>done = []</script><textarea id=far>Notes</textarea>
+      <section>${editor}<div><button id=send onclick="done.push('sent')">Send</button></div></section>`);
+    const changed = tab.call('click', { selector: '#send' });
+    const { drafts } = (await nextCard(rig)).question.steps[0].facts;
+    assert.deepEqual(
+      drafts.map(({ label, value }) => [label, value.trim()]),
+      [['Message', 'Hello']],
+    );
+    await tab.evaluate(change);
+    await answer(rig);
+    assertRefused(await changed, 'APPROVAL_VOID');
+    assert.deepEqual(await done(tab), []);
+  }
+});
+
+test('one card covers typing into such an editor and sending it, whatever changes elsewhere', async () => {
+  const tab = await rig.openShared(
+    `<script>done = []</script><textarea id=far></textarea><section><div id=draft contenteditable>Old</div>
+    <button id=send onclick="done.push(draft.innerText)">Send</button></section>`,
+    { level: 'ask' },
+  );
+  const call = tab.call('act', { steps: [step('#draft', 'type', 'New'), step('#send')] });
+  await nextCard(rig);
+  await tab.evaluate('far.value = "Notes"');
+  await answer(rig);
+  assert.equal((await call).isError, false);
+  assert.deepEqual(await done(tab), ['New']);
+});
+
 test('the audit file holds each grant, call, decision and revocation, and nothing that was typed', async () => {
   const tab = await rig.openShared(BANK);
   const ann = await rig.client({ agent: 'ann' });

@@ -132,7 +132,7 @@ export function controlFacts(element: Element, withForm: boolean): ControlFacts 
   };
 }
 
-function cut(value: string): string {
+export function cut(value: string): string {
   const over = value.length - MAX_VALUE;
   return over > 0 ? `${value.slice(0, MAX_VALUE)}… (${over} more characters)` : value;
 }

@@ -3,6 +3,7 @@ import { handOver } from '../../page-main/action/handover.ts';
 import { aimThrough } from '../act/aim.ts';
 import { sight } from '../act/conditions.ts';
 import { describeStep } from '../act/describe.ts';
+import { draftsNear } from '../act/drafts.ts';
 import { perform } from '../act/perform.ts';
 import { prepareInput, verifyInput } from '../act/real-input.ts';
 import { reach } from '../act/task.ts';
@@ -13,6 +14,7 @@ import { elementOf } from '../refs.ts';
 
 export const actReads = {
   describeStep,
+  draftsNear,
   sight,
   readiness: (_params: null): { readyState: DocumentReadyState; hooked: boolean; mayObject: boolean } => ({
     readyState: document.readyState,

@@ -8,9 +8,13 @@ const PART_BYTES = 512 * 1024;
 /** How many parts the host is asked for at once. */
 const READ_AHEAD = 4;
 
-export async function statFiles(tab: TabHandle, paths: string[]): Promise<LocalFile[]> {
-  const files = await Promise.all(paths.map((path) => tab.statFile(path)));
-  if (files.reduce((sum, { size }) => sum + size, 0) <= MAX_BYTES) return files;
+export function statFiles(tab: TabHandle, paths: string[]): Promise<LocalFile[]> {
+  return Promise.all(paths.map((path) => tab.statFile(path)));
+}
+
+/** Only under a permit, as it tells the agent something of the files. */
+function checkSize(files: LocalFile[]): void {
+  if (files.reduce((sum, { size }) => sum + size, 0) <= MAX_BYTES) return;
   throw new ToolError(
     'TOO_LARGE',
     'One upload may hold at most 100 MB.',
@@ -21,6 +25,7 @@ export async function statFiles(tab: TabHandle, paths: string[]): Promise<LocalF
 
 /** Hands the files to the page script. The page itself sees nothing of them until the step runs. */
 export async function sendFiles(permit: Permit, page: Page, files: LocalFile[]): Promise<void> {
+  checkSize(files);
   for (const [index, { path, size, modified, mimeType }] of files.entries()) {
     const file = { index, size, name: path.split(/[\\/]/).at(-1) ?? path, type: mimeType, lastModified: modified };
     const offsets = Array.from({ length: Math.max(1, Math.ceil(size / PART_BYTES)) }, (_, part) => part * PART_BYTES);

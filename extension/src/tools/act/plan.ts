@@ -50,7 +50,7 @@ export async function plan(tab: TabHandle, step: Step, answer: DialogAnswer): Pr
     ...given,
     ...located.facts,
     ...(to && { triggers: to.facts.control }),
-    files: files?.map(({ path, size, modified }) => ({ path, size, modified })),
+    files: files?.map(({ mimeType: _, ...file }) => file),
   };
   return { facts, page: located.page, located, to, files };
 }

@@ -1,7 +1,7 @@
 import { Fragment, type VNode } from 'preact';
 import { type PlannedStep, setsItsField } from '../../consent/approval.ts';
 import { siteOf } from '../../consent/origins.ts';
-import type { ControlFacts, FileFacts, FormFacts, StepFacts } from '../../consent/step.ts';
+import type { ControlFacts, FieldFacts, FileFacts, StepFacts } from '../../consent/step.ts';
 import { Sentence } from '../shared/controls.tsx';
 import { Icon } from '../shared/icons.tsx';
 import { oneLine, t } from '../shared/text.ts';
@@ -50,10 +50,11 @@ interface StepProps {
 }
 
 function Step({ step: { facts, risks, origin }, earlier, isElsewhere }: StepProps): VNode {
-  const { action, control, triggers, text, destination, files } = facts;
+  const { action, control, triggers, text, destination, files, drafts = [] } = facts;
   const sender = [control, triggers].find((each) => each?.submits);
   const isEnter = facts.submit || facts.key?.endsWith('Enter');
   const form = sender?.form ?? (isEnter ? control?.form : undefined);
+  const soFar = [...earlier.map((each) => each.facts), facts];
   const held = isEnter && !form && !earlier.some((each) => each.facts.control?.ref === control?.ref) && control?.value;
   return (
     <li>
@@ -110,42 +111,58 @@ function Step({ step: { facts, risks, origin }, earlier, isElsewhere }: StepProp
       {files?.map((file) => (
         <File key={file.path} file={file} />
       ))}
-      {form && <Form form={form} steps={[...earlier.map((each) => each.facts), facts]} />}
+      {form && (
+        <>
+          <p class="hint">
+            <Sentence of={['formSends', siteOf(form.action)]} />
+          </p>
+          <Fields fields={form.fields} steps={soFar} />
+        </>
+      )}
+      {drafts.length > 0 && (
+        <>
+          <p class="hint">{t('draftsNear')}</p>
+          <Fields fields={drafts} steps={soFar} />
+        </>
+      )}
     </li>
   );
 }
 
-/** The form was read before the plan ran, so a field that the plan fills in points to that step. */
-function Form({ form, steps }: { form: FormFacts; steps: StepFacts[] }): VNode {
+/** The fields were read before the plan ran, so one that the plan fills in points to that step. */
+function Fields({ fields, steps }: { fields: FieldFacts[]; steps: StepFacts[] }): VNode {
   const stepThatSets = (ref: string): number =>
     steps.findLastIndex((facts) => facts.control?.ref === ref && setsItsField(facts)) + 1;
   return (
-    <>
-      <p class="hint">
-        <Sentence of={['formSends', siteOf(form.action)]} />
-      </p>
-      <dl class="values">
-        {form.fields.map(({ ref, label, value }) => {
-          const step = stepThatSets(ref);
-          const isSet = step > 0 && (step < steps.length || steps.at(-1)?.action === 'type');
-          return (
-            <Fragment key={ref}>
-              <dt>
-                <bdi>{oneLine(label)}</bdi>
-              </dt>
-              <dd>
-                {(value || !isSet) && <Exact text={value} look="plain" />}
-                {isSet && <i class="hint">{t(value ? 'changedByStep' : 'setByStep', step)}</i>}
-              </dd>
-            </Fragment>
-          );
-        })}
-      </dl>
-    </>
+    <dl class="values">
+      {fields.map(({ ref, label, value }) => {
+        const step = stepThatSets(ref);
+        const isSet = step > 0 && (step < steps.length || steps.at(-1)?.action === 'type');
+        return (
+          <Fragment key={ref}>
+            <dt>
+              <bdi>{oneLine(label) || t('unnamedField')}</bdi>
+            </dt>
+            <dd>
+              {(value || !isSet) && <Exact text={value} look="plain" />}
+              {isSet && <i class="hint">{t(value ? 'changedByStep' : 'setByStep', step)}</i>}
+            </dd>
+          </Fragment>
+        );
+      })}
+    </dl>
   );
 }
 
-function File({ file: { path, size } }: { file: FileFacts }): VNode {
+function File({ file: { path, size, problem } }: { file: FileFacts }): VNode {
+  if (problem) {
+    return (
+      <>
+        <Exact text={problem} look="code" />
+        <p class="hint">{t('fileProblem')}</p>
+      </>
+    );
+  }
   const [unit, scale] = size >= 1e6 ? ['megabyte', 1e6] : size >= 1e3 ? ['kilobyte', 1e3] : ['byte', 1];
   const options = { style: 'unit', unit, maximumFractionDigits: 1 } as const;
   return <Exact text={`${path} (${(size / scale).toLocaleString(t('language'), options)})`} look="code" />;

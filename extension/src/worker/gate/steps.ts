@@ -6,6 +6,7 @@ import { type Level, lowerOf } from '../../consent/levels.ts';
 import { isWeb, originOf, parseAddress } from '../../consent/origins.ts';
 import type { StepFacts } from '../../consent/step.ts';
 import type { DescribedStep, StepRequest } from '../handles.ts';
+import { withDrafts } from './drafts.ts';
 import { noLongerMatches, outsideSchedule, readOnly, refusalFor, siteBlocked } from './refusals.ts';
 import { isNewSite, isRememberable, parseOpenable, rememberIfAsked } from './sites.ts';
 import type { Visit } from './visit.ts';
@@ -26,7 +27,7 @@ export class StepCheck {
     for (;;) {
       const described = await request.describe();
       await this.checkTab(described.facts);
-      const step = this.judge(described);
+      const step = await this.assess(described);
       this.checkRunSites(step);
       const isApproved = this.isApproved(index, step);
       const newSite = this.checkDestination(step.facts);
@@ -39,7 +40,7 @@ export class StepCheck {
         throw noLongerMatches();
       } else {
         const upcoming = (await request.upcoming?.()) ?? [];
-        await this.askForSteps(index, [step, ...upcoming.map((each) => this.judge(each))]);
+        await this.askForSteps(index, [step, ...(await Promise.all(upcoming.map((each) => this.assess(each))))]);
         wasAsked = true;
       }
     }
@@ -48,7 +49,8 @@ export class StepCheck {
   /** For a step that was held up after it passed: other calls had the tab meanwhile. */
   async passAgain(): Promise<void> {
     const { current } = this;
-    if (current && !this.isApproved(current.index ?? 0, this.judge(await current.describe()))) throw noLongerMatches();
+    if (current && !this.isApproved(current.index ?? 0, await this.assess(await current.describe())))
+      throw noLongerMatches();
   }
 
   private isApproved(index: number, step: PlannedStep): boolean {
@@ -75,6 +77,12 @@ export class StepCheck {
     const { state, job, chromeId } = this.visit;
     if (action === 'close') return ownerOf(state.consent.current, chromeId) === job.agent.id;
     return action === 'navigate' && (destination !== undefined || text === 'back');
+  }
+
+  /** A step that asks is also bound to the text that its control may send. */
+  private async assess(described: DescribedStep): Promise<PlannedStep> {
+    const step = this.judge(described);
+    return needsApproval(step, this.levelOn(step.origin)) ? withDrafts(step, described.page) : step;
   }
 
   private judge({ facts, page }: DescribedStep): PlannedStep {

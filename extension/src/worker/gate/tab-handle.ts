@@ -14,6 +14,7 @@ import { Pages } from './pages.ts';
 import type { Popups } from './popups.ts';
 import { wakeNotAllowed } from './refusals.ts';
 import { StepCheck } from './steps.ts';
+import { requireReadableFiles, statFile } from './uploads.ts';
 import type { Visit } from './visit.ts';
 
 export function infoOf({ url, title, status, active, frozen, discarded }: Tab): TabInfo {
@@ -48,7 +49,7 @@ export function createTabHandle(visit: Visit, popups: Popups, exposure: Exposure
     frames: () => pages.frames(),
     page: (frameId) => pages.page(frameId),
     pageOf: (ref) => pages.pageOf(ref),
-    statFile: (path) => job.abortable(job.channel.statFile(path)),
+    statFile: (path) => statFile(job, path),
     saveFile: (file) => visit.check().then(() => job.abortable(state.link.saveFile(file))),
     handOff: (reason, url) => handOff(visit, reason, url),
     async activate(): Promise<void> {
@@ -59,6 +60,7 @@ export function createTabHandle(visit: Visit, popups: Popups, exposure: Exposure
     },
     async authorize(request): Promise<Permit> {
       const facts = await steps.pass(request);
+      requireReadableFiles(facts);
       if (facts.action === 'navigate' && facts.destination)
         await job.abortable(exposure.beforeLoad(chromeId, facts.destination));
       job.isStepOpen = true;

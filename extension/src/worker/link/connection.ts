@@ -106,6 +106,7 @@ export class Connection {
     return {
       signal,
       progress: (message) => peer.notify(methods.progress, { id: callId, message }),
+      hasFiles: this.offers('files'),
       statFile: (path) => withFiles(() => peer.request(methods.statFile, { callId, path })),
       readFile: async (path, offset, length) =>
         (await withFiles(() => peer.request(methods.readFile, { callId, path, offset, length }))).data,

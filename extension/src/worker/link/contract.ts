@@ -14,6 +14,8 @@ export interface CallChannel {
   /** Aborts when the client cancels or the link drops. */
   signal: AbortSignal;
   progress(message: string): void;
+  /** Whether the host reads files at all. */
+  hasFiles: boolean;
   /** These two throw FILE_FAILED. */
   statFile(path: string): Promise<FileStatResult>;
   /** Resolves with base64. */
