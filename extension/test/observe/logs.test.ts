@@ -202,7 +202,8 @@ describe('the network log', () => {
     const tab = await rig.openShared('<p>', { level: 'full' });
     const urls = [reply('/kept', '{"kept":1}'), reply('/unkept', '{}', { 'cache-control': 'no-store' })];
     await tab.evaluate((urls) => Promise.all(urls.map(async (url) => (await fetch(url)).text())), urls);
-    const list = await logWith(tab, 'get_network', /^(?![\s\S]*pending)2 requests/);
+    // The browser's request for the icon may come before the share or after it.
+    const list = await logWith(tab, 'get_network', /^(?![\s\S]*pending)2 of /, { filter: 'kept' });
     assert.match(await tab.ok('get_network', { id: idOf(list, '/kept'), body: true }), /"kept":1[\s\S]*cache/);
     assert.match(await tab.ok('get_network', { id: idOf(list, '/unkept'), body: true }), /repeat the request/);
   });
