@@ -24,9 +24,11 @@ export function forgetTabsOnChange(): void {
     web.onReferenceFragmentUpdated,
   ];
   for (const event of navigations) event.addListener(({ tabId }: { tabId: number }) => forget(tabId));
-  for (const event of [tabs.onUpdated, tabs.onAttached, tabs.onRemoved]) event.addListener(forget);
-  // These do not name the tab that was in front, or the one that went, in the same place.
-  for (const event of [tabs.onActivated, tabs.onReplaced]) event.addListener(() => memories.clear());
+  tabs.onUpdated.addListener(forget);
+  // These change other tabs too: which is in front, or their places.
+  const { onActivated, onReplaced, onCreated, onMoved, onAttached, onRemoved } = tabs;
+  for (const event of [onActivated, onReplaced, onCreated, onMoved, onAttached, onRemoved])
+    event.addListener(() => memories.clear());
 }
 
 export async function recallTab(id: number): Promise<Tab | undefined> {
@@ -38,6 +40,12 @@ export async function recallTab(id: number): Promise<Tab | undefined> {
   if (tab?.status === 'complete' && !tab.pendingUrl && !tab.frozen) memory.tab = tab;
   else memories.delete(id);
   return tab;
+}
+
+/** Those that exist, as they stand in their windows. */
+export async function recallTabs(ids: Iterable<number>): Promise<Tab[]> {
+  const tabs = (await Promise.all([...ids].map(recallTab))).filter((tab) => tab !== undefined);
+  return tabs.sort((a, b) => a.windowId - b.windowId || a.index - b.index);
 }
 
 export async function recallTopFrame(id: number): Promise<BrowserFrame | undefined> {

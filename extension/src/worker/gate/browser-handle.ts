@@ -1,11 +1,13 @@
 import { ToolError } from '../../../../protocol/errors.ts';
 import type { Agent } from '../../../../protocol/generated/types.ts';
+import { recallTabs } from '../../browser/tab-memory.ts';
 import { bringToFront, createBlankTab, getTab, queryTabs, type Tab, watchTab } from '../../browser/tabs.ts';
 import { isConfinedElsewhere, ownerOf } from '../../consent/access.ts';
 import { BLANK, originOf, parseSite } from '../../consent/origins.ts';
 import type { BrowserHandle, ListedTab, TabHandle } from '../handles.ts';
 import type { Exposure } from '../state/exposure.ts';
 import type { WorkerState } from '../state/state.ts';
+import { sharedTabs } from '../state/tab-events.ts';
 import { askUser } from './ask-user.ts';
 import type { Job } from './job.ts';
 import { approvalVoid, confined, tabNotFound } from './refusals.ts';
@@ -28,7 +30,9 @@ export function listed(state: WorkerState, agent: Agent, tab: Tab | undefined): 
 }
 
 export async function listTabs(state: WorkerState, agent: Agent): Promise<ListedTab[]> {
-  return (await queryTabs()).flatMap((tab) => listed(state, agent, tab) ?? []);
+  const isEverything = state.consent.current.shares.some(({ scope }) => scope === 'everything');
+  const tabs = await (isEverything ? queryTabs() : recallTabs(sharedTabs(state)));
+  return tabs.flatMap((tab) => listed(state, agent, tab) ?? []);
 }
 
 /** What a tool that names no one tab can do. */

@@ -7,6 +7,8 @@ import type { Decision } from './card-desk.ts';
 import type { ConsentEvent } from './consent-store.ts';
 
 const KEPT_EVENTS = 500;
+/** An event takes the same way as its call's result, which someone is waiting for. */
+const RESULT_HEAD_START_MS = 10;
 
 /** Who was given what, and what they did: kept here for the activity view, and sent to the host for its file. */
 export class AuditTrail {
@@ -21,8 +23,7 @@ export class AuditTrail {
   record(details: Omit<AuditEvent, 'time'>): void {
     const event = { time: Date.now(), ...details };
     if (this.events.push(event) > KEPT_EVENTS) this.events.shift();
-    // After the call's result, which someone is waiting for.
-    setTimeout(() => this.link.audit(event));
+    setTimeout(() => this.link.audit(event), RESULT_HEAD_START_MS);
     this.announce();
   }
 
