@@ -203,7 +203,7 @@ describe('the network log', () => {
     const urls = [reply('/kept', '{"kept":1}'), reply('/unkept', '{}', { 'cache-control': 'no-store' })];
     await tab.evaluate((urls) => Promise.all(urls.map(async (url) => (await fetch(url)).text())), urls);
     // The browser's request for the icon may come before the share or after it.
-    const list = await logWith(tab, 'get_network', /^(?![\s\S]*pending)2 of /, { filter: 'kept' });
+    const list = await logWith(tab, 'get_network', /^(?![\s\S]*pending)2 (of 3 )?requests/, { filter: 'kept' });
     assert.match(await tab.ok('get_network', { id: idOf(list, '/kept'), body: true }), /"kept":1[\s\S]*cache/);
     assert.match(await tab.ok('get_network', { id: idOf(list, '/unkept'), body: true }), /repeat the request/);
   });
