@@ -90,25 +90,6 @@ describe('without DevTools', () => {
     assert.match(picture.text, /6 filled secret field\(s\), 2 frame\(s\)/);
   });
 
-  test('images and videos from a blocked site are masked, also in a frame, and others are not', async () => {
-    await rig.settings(blocking('blocked.test'));
-    const headers = { 'content-type': 'image/svg+xml' };
-    const image = (color, host) => {
-      const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="60" height="60"><path d="M0 0h60v60H0" fill="${color}"/></svg>`;
-      rig.site.route(`/${color}.svg`, (_request, response) => response.writeHead(200, headers).end(svg));
-      return rig.site.url(`/${color}.svg`, host);
-    };
-    const red = image('red', 'blocked.test');
-    const tab =
-      await rig.openShared(`<img srcset="${red}"><video poster="${red}"></video><input type=image src="${red}">
-      <svg width=60 height=60><image href="${red}"/></svg>${frame(`<img src="${red}">`, 'b.test')}
-      <img src="${image('blue', 'c.test')}">`);
-    const picture = await shoot(tab, PNG);
-    assert.equal(picture.find(RED), undefined);
-    assert.ok(picture.find(BLUE));
-    assert.match(picture.text, /5 image\(s\)/);
-  });
-
   test('a capture is thrown away while a secret field moves', async () => {
     const tab = await rig.openShared(`${secret()}<script>
       window.motion = document.querySelector('input').animate({ translate: ['0', '600px'] }, { duration: 997, iterations: Infinity });
@@ -160,6 +141,115 @@ describe('without DevTools', () => {
     assert.equal(await codeFor({ selector: 'b' }), 'AMBIGUOUS_TARGET');
     assert.equal(await codeFor({ selector: 'i' }), 'TARGET_NOT_FOUND');
     assert.equal(await codeFor({ ref: 'e999999' }), 'STALE_REF');
+  });
+});
+
+describe('pictures from a blocked site', () => {
+  const image = (color, host) => {
+    const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"><path d="M0 0h40v40H0" fill="${color}"/></svg>`;
+    const headers = { 'content-type': 'image/svg+xml' };
+    rig.site.route(`/${color}.svg`, (_request, response) => response.writeHead(200, headers).end(svg));
+    return rig.site.url(`/${color}.svg`, host);
+  };
+  const redirect = (path, location, host) => {
+    rig.site.route(path, (_request, response) => response.writeHead(302, { location }).end());
+    return rig.site.url(path, host);
+  };
+  /** Each case has a cell of its own, so that no mask covers for another. */
+  const CELLS = `<style>body { display: grid; grid: auto-flow 40px / repeat(5, 40px); gap: 70px 110px; margin: 45px }
+    body > * { width: 40px; height: 40px; box-sizing: border-box }</style>`;
+  const BLOCKED = { devtools: true, ...blocking('blocked.test') };
+
+  /** Without the filter the picture has `count` red squares. With it, it has none, and the blue one is still there. */
+  async function assertMasked(tab, count) {
+    await rig.settings({ devtools: true, ...blocking() });
+    const open = await shoot(tab, PNG);
+    assert.equal(Math.round(open.count(RED) / 1600), count);
+    await rig.settings(BLOCKED);
+    const picture = await shoot(tab, PNG);
+    assert.equal(picture.find(RED), undefined);
+    assert.equal(picture.count(BLUE), open.count(BLUE));
+    assert.ok(picture.find(BLUE));
+    return picture;
+  }
+
+  test('images and videos from a blocked site are masked, also in a frame, and others are not', async () => {
+    const red = image('red', 'blocked.test');
+    const tab = await rig.openShared(`${CELLS}<img srcset="${red}"><video poster="${red}"></video>
+      <input type=image src="${red}"><svg><image href="${red}"/></svg><img src="${image('blue', 'c.test')}">
+      ${frame(`<img src="${red}">`, 'b.test')}`);
+    assert.match((await assertMasked(tab, 5)).text, /5 image\(s\)/);
+  });
+
+  test('so are those that CSS or SVG draws, wherever they stick out, and a canvas that holds one', async () => {
+    const red = image('red', 'blocked.test');
+    const tab = await rig.openShared(`${CELLS}<style>
+        #inline::before, #aside::after, #moved::before { content: url(${red}) }
+        #lead::first-line { background: url(${red}); font-size: 4px }
+        #aside::after { position: absolute; left: -42px }
+        #moved::before { content: ''; display: block; height: 40px; background: url(${red}); transform: translateY(42px) }
+      </style>
+      <div style="background: linear-gradient(#0000, #0000), image-set(url(${red}) 1x)"></div>
+      <div style="border: 10px solid; border-image: url(${red}) 10 fill"></div>
+      <div><span id=inline></span></div><div id=aside style="position: relative"></div><div id=moved></div>
+      <li style="list-style-image: url(${red})"></li><div style="content: url(${red})"></div><div id=host></div>
+      <div id=lead>Words</div><svg><pattern id=tile width=1 height=1><image href="${red}"/></pattern></svg>
+      <svg><rect width=40 height=40 fill="url(#tile)"/></svg>
+      <svg><symbol id=logo><image href="${red}"/></symbol></svg><svg><use href="#logo"/></svg>
+      <svg><filter id=over x=0 y=0 width=1 height=1><feImage href="${red}"/></filter><rect width=40 height=40 filter="url(#over)"/></svg>
+      <canvas id=drawn width=40 height=40></canvas><canvas id=own width=40 height=40></canvas>
+      <div style="background: url(${image('blue', 'c.test')})"></div><img id=source hidden src="${red}">
+      <script>
+        host.attachShadow({ mode: 'closed' }).innerHTML = '<div style="height: 40px; background: url(${red})"></div>';
+        onload = () => drawn.getContext('2d').drawImage(source, 0, 0);
+        Object.assign(own.getContext('2d'), { fillStyle: 'blue' }).fillRect(0, 0, 40, 40);
+      </script>`);
+    await assertMasked(tab, 12);
+  });
+
+  test('so are those that a redirect leads to, also from before the share', async () => {
+    const red = image('red', 'blocked.test');
+    const blue = image('blue', 'c.test');
+    const tab = await rig.openShared(`${CELLS}<img src="${redirect('/early', red)}">
+      <div style="background: url(${redirect('/early-css', red)})"></div><img src="${image('blue', 'a.test')}">`);
+    const later = [redirect('/far', redirect('/hop', red, 'c.test'), 'b.test'), redirect('/fine', blue)];
+    await tab.ok('get_dom_snapshot');
+    const show = (src) => document.body.appendChild(Object.assign(new Image(), { src })).decode();
+    for (const src of later) await tab.evaluate(show, src);
+    await assertMasked(tab, 3);
+  });
+
+  test('a capture is thrown away if a redirect or a style brings one in meanwhile', async () => {
+    const red = image('red', 'blocked.test');
+    await rig.settings(blocking('blocked.test'));
+    const waiting = [];
+    const slow = rig.site.route('/slow', (_request, response) => waiting.push(response));
+    const tab = await rig.openShared(`${CELLS}<img id=late><div id=styled></div>`);
+    await tab.ok('get_dom_snapshot');
+    await tab.evaluate((src) => late.setAttribute('src', src), slow);
+    const response = await until(() => waiting[0], { what: 'the request' });
+    await rig.worker.evaluate(() => {
+      const capture = chrome.tabs.captureVisibleTab;
+      globalThis.held = [];
+      chrome.tabs.captureVisibleTab = async (...args) => {
+        await new Promise((release) => held.push(release));
+        if (held.length === 2) chrome.tabs.captureVisibleTab = capture;
+        return capture(...args);
+      };
+    });
+    const duringCapture = async (index, change) => {
+      await until(() => rig.worker.evaluate((index) => index in held, index), { what: `capture ${index}` });
+      await change();
+      await rig.worker.evaluate((index) => held[index](), index);
+    };
+    const picture = shoot(tab, PNG);
+    await duringCapture(0, () => {
+      response.writeHead(302, { location: red }).end();
+      return tab.evaluate(() => document.images[0].decode());
+    });
+    await duringCapture(1, () => tab.evaluate((red) => styled.style.setProperty('background', `url(${red})`), red));
+    assert.equal((await picture).find(RED), undefined);
+    assert.match((await picture).text, /2 image\(s\)/);
   });
 });
 

@@ -7,6 +7,8 @@ export const GREEN = [0, 255, 0];
 export const BLUE = [0, 0, 255];
 export const MASK = [85, 85, 85];
 
+const isNear = (a, b) => Math.abs(a - b) < 24;
+
 /** A decoded screenshot, with the reply's text. */
 export class Picture {
   constructor(reply) {
@@ -18,8 +20,15 @@ export class Picture {
   }
 
   is(x, y, color) {
+    const { pixels } = this;
     const at = (Math.floor(y) * this.width + Math.floor(x)) * 4;
-    return color.every((channel, index) => Math.abs(this.pixels[at + index] - channel) < 24);
+    return isNear(pixels[at], color[0]) && isNear(pixels[at + 1], color[1]) && isNear(pixels[at + 2], color[2]);
+  }
+
+  count(color) {
+    let count = 0;
+    for (let y = 0; y < this.height; y++) for (let x = 0; x < this.width; x++) if (this.is(x, y, color)) count++;
+    return count;
   }
 
   /** The smallest box that holds every pixel of the colour, if there is any. */

@@ -1,7 +1,7 @@
 import { cachedBody } from '../observe/cached-body.ts';
 import { controlLabels } from '../observe/labels.ts';
 import { masksMoved, watchMasks } from '../observe/masks.ts';
-import { mediaOrigins } from '../observe/media.ts';
+import { mediaAddresses } from '../observe/media/survey.ts';
 import { holdTicket, ticketHeld } from '../observe/script-ticket.ts';
 import { findSubject, keepScroll, reveal, subjectBox } from '../observe/subject.ts';
 import { showPoint, untilVisible, type View, view } from '../observe/view.ts';
@@ -12,7 +12,7 @@ export const observeReads = {
   showPoint,
   watchMasks,
   masksMoved,
-  mediaOrigins,
+  mediaAddresses,
   controlLabels,
   findSubject,
   subjectBox,

@@ -6,7 +6,7 @@ import { queryAllDeep } from '../dom/tree.ts';
 import type { PageCall } from '../messages.ts';
 import { liveElementOf } from '../refs.ts';
 import { boxOf, overlaps, viewportBox } from './boxes.ts';
-import { MEDIA_SELECTOR, mediaOriginsOf } from './media.ts';
+import { MediaWatch } from './media/watch.ts';
 import { type View, view } from './view.ts';
 
 /** A fenced frame shows a site that no extension can name. */
@@ -43,28 +43,25 @@ function nextFrame(): Promise<void> {
 
 /** Notes in every frame that the page draws whether a secret field or a frame moved, came or went. */
 class MaskWatch {
-  private readonly selector: string;
+  private readonly pictures?: MediaWatch;
   private readonly elements: Set<Element>;
   private readonly observer = new MutationObserver((records) => this.adopt(records));
   private readonly stopObserving = observeDeep(this.observer, { childList: true });
   private readonly first: Map<Element, string>;
   private readonly moved = new Set<Element>();
   private animationFrame = 0;
-  readonly secrets: Box[] = [];
-  readonly media: Box[] = [];
+  readonly secrets: Box[];
 
   constructor(
     private readonly wholePage: boolean,
     deadline: number,
-    private readonly shownOrigins?: string[],
+    shownMedia?: string[],
   ) {
-    this.selector = shownOrigins ? `${WATCHED}, ${MEDIA_SELECTOR}` : WATCHED;
-    this.elements = new Set(queryAllDeep(this.selector));
+    this.pictures = shownMedia && new MediaWatch(new Set(shownMedia), wholePage);
+    this.elements = new Set(queryAllDeep(WATCHED));
     const places = this.places();
     this.first = new Map([...places].map(([element, box]) => [element, JSON.stringify(box)]));
-    for (const [element, box] of places) {
-      if (!matches(element, FRAME_SELECTOR)) (isFilledSecret(element) ? this.secrets : this.media).push(box);
-    }
+    this.secrets = [...places].flatMap(([element, box]) => (matches(element, FRAME_SELECTOR) ? [] : box));
     const follow = (): void => {
       // Before a capture beyond the viewport, Chrome shrinks the viewport to one pixel for a moment.
       if (innerWidth > 1) this.compare();
@@ -72,6 +69,10 @@ class MaskWatch {
       else this.stop();
     };
     this.animationFrame = requestAnimationFrame(follow);
+  }
+
+  get media(): Box[] {
+    return this.pictures?.boxes ?? [];
   }
 
   get hasFrames(): boolean {
@@ -82,7 +83,7 @@ class MaskWatch {
 
   /** Whether something could come into the picture, or leave it, by a scroll that the page has not heard of yet. */
   get hasSecrets(): boolean {
-    return [...this.elements].some((element) => this.isMasked(element));
+    return [...this.elements].some(isFilledSecret) || this.pictures?.hasAny === true;
   }
 
   /** A frame that was there from the start counts only if it is among `frames`. */
@@ -90,7 +91,7 @@ class MaskWatch {
     this.compare();
     const counts = (element: Element): boolean =>
       !matches(element, FRAME_SELECTOR) || !this.first.has(element) || frames.includes(element);
-    return [...this.moved].some(counts);
+    return [...this.moved].some(counts) || this.pictures?.hasChanged() === true;
   }
 
   stop(): void {
@@ -98,15 +99,11 @@ class MaskWatch {
     this.stopObserving();
   }
 
-  private isMasked(element: Element): boolean {
-    const shown = this.shownOrigins;
-    return isFilledSecret(element) || (!!shown && mediaOriginsOf(element).some((origin) => !shown.includes(origin)));
-  }
-
   private adopt(records: MutationRecord[]): void {
     for (const added of records.flatMap(({ addedNodes }) => [...addedNodes]).filter(isElement)) {
-      if (matches(added, this.selector)) this.elements.add(added);
-      for (const element of queryAllDeep(this.selector, added)) this.elements.add(element);
+      this.pictures?.adopt(added);
+      if (matches(added, WATCHED)) this.elements.add(added);
+      for (const element of queryAllDeep(WATCHED, added)) this.elements.add(element);
     }
   }
 
@@ -115,7 +112,7 @@ class MaskWatch {
     const drawn = [...this.elements].filter(
       (element) =>
         (matches(element, FRAME_SELECTOR) && checkVisibility(element, { visibilityProperty: true })) ||
-        (this.isMasked(element) && checkVisibility(element, DRAWN)),
+        (isFilledSecret(element) && checkVisibility(element, DRAWN)),
     );
     const places = drawn.map((element) => [element, boxOf(element)] as const);
     return new Map(places.filter(([, box]) => this.wholePage || overlaps(box, viewport)));
@@ -123,6 +120,7 @@ class MaskWatch {
 
   private compare(): void {
     this.adopt(this.observer.takeRecords());
+    this.pictures?.compare();
     const now = this.places();
     for (const element of [...now.keys(), ...this.first.keys()]) {
       if (JSON.stringify(now.get(element)) !== this.first.get(element)) this.moved.add(element);
@@ -137,16 +135,16 @@ interface MaskOrder {
   wholePage: boolean;
   /** The capture itself makes this document draw. */
   redrawn?: boolean;
-  /** Images and videos from any other site are masked. Left out: none is. */
-  shownOrigins?: string[];
+  /** Images and videos from any other address are masked. Left out: none is. */
+  shownMedia?: string[];
 }
 
 /** Answers once the page has drawn what was surveyed, so that the capture is no older than the survey. */
 export async function watchMasks(
-  { id, wholePage, redrawn, shownOrigins }: MaskOrder,
+  { id, wholePage, redrawn, shownMedia }: MaskOrder,
   call: PageCall,
 ): Promise<MaskSurvey> {
-  const watch = new MaskWatch(wholePage, call.deadline, shownOrigins);
+  const watch = new MaskWatch(wholePage, call.deadline, shownMedia);
   const survey = { view: view(), secrets: watch.secrets, media: watch.media, hasFrames: watch.hasFrames };
   watches.set(id, watch);
   setTimeout(() => watches.delete(id), call.deadline - Date.now());

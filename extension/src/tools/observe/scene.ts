@@ -1,7 +1,7 @@
 import type { Box } from '../../page/dom/frames.ts';
 import type { Label } from '../../page/observe/labels.ts';
 import type { MaskSurvey } from '../../page/observe/masks.ts';
-import type { Page, TabHandle } from '../../worker/handles.ts';
+import type { AskOptions, Page, TabHandle } from '../../worker/handles.ts';
 import { FRAME_TIMEOUT_MS, type PlacedFrame, placeFrames, toTop, unlessFrameFails } from '../read/frames.ts';
 
 export type Mask = Box & { word: 'secret' | 'not shared' | 'blocked' };
@@ -55,6 +55,7 @@ export class Scene {
   private readonly id = crypto.randomUUID();
   private own: Mask[] = [];
   private panes: Pane[] = [];
+  private shownMedia: string[] = [];
   private area?: Box;
   private hasFrames = false;
 
@@ -65,8 +66,8 @@ export class Scene {
   ) {}
 
   async watchTop(redrawn: boolean): Promise<MaskSurvey['view']> {
-    const shownOrigins = await this.tab.shownOrigins(this.top, this.top);
-    const survey = await this.top.ask('watchMasks', { id: this.id, wholePage: this.wholePage, redrawn, shownOrigins });
+    const shownMedia = await this.shownIn(this.top);
+    const survey = await this.top.ask('watchMasks', { id: this.id, wholePage: this.wholePage, redrawn, shownMedia });
     this.own = masksIn(survey);
     this.hasFrames = survey.hasFrames;
     return survey.view;
@@ -79,8 +80,8 @@ export class Scene {
     this.panes = panesIn(area, await placeFrames(this.tab));
     const options = { timeoutMs: FRAME_TIMEOUT_MS * 3 };
     const survey = async (page: Page): Promise<MaskSurvey> => {
-      const shownOrigins = await this.tab.shownOrigins(this.top, page, options);
-      return page.ask('watchMasks', { id: this.id, wholePage: false, shownOrigins }, options);
+      const shownMedia = await this.shownIn(page, options);
+      return page.ask('watchMasks', { id: this.id, wholePage: false, shownMedia }, options);
     };
     const watch = async (pane: Pane): Promise<void> => {
       pane.survey = pane.frame.page && (await unlessFrameFails(survey(pane.frame.page)));
@@ -124,7 +125,15 @@ export class Scene {
     };
     const watched = this.panes.flatMap(({ frame, survey }) => (survey && frame.page) ?? []);
     const answers = await Promise.all([this.top, ...watched].map(moved));
-    return answers.every((answer) => answer === false) && (await this.hasSameFrames());
+    // A picture that was still loading may have been redirected since.
+    const isStillShown = this.shownMedia.every((url) => this.tab.mayPicture(this.top, url));
+    return isStillShown && answers.every((answer) => answer === false) && (await this.hasSameFrames());
+  }
+
+  private async shownIn(page: Page, options?: AskOptions): Promise<string[] | undefined> {
+    const shown = await this.tab.shownMedia(this.top, page, this.wholePage && page === this.top, options);
+    this.shownMedia = this.shownMedia.concat(shown ?? []);
+    return shown;
   }
 
   /** Inner frames were placed before their parents were watched, and one that moves can bring another into view. */

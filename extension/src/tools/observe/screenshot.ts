@@ -26,7 +26,7 @@ function reachOf(view: View, fullPage: boolean, from: number = 0): Box {
 const MASKED: Record<Mask['word'], string> = {
   secret: 'filled secret field(s)',
   'not shared': 'frame(s) that cannot be read',
-  blocked: 'image(s) from sites that the site filter excludes',
+  blocked: 'image(s) that are, or may be, from sites that the site filter excludes',
 };
 
 function describeMasks(masks: Mask[]): string {

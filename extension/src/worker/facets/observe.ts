@@ -1,6 +1,6 @@
 import type { TabGuard, TabWatcher, WatchPolicy } from '../gate/guard.ts';
 import type { AskOptions, Page } from '../handles.ts';
-import { type Camera, type CameraOptions, openCamera, shownOrigins } from './observe/camera.ts';
+import { type Camera, type CameraOptions, mayPicture, openCamera, shownMedia } from './observe/camera.ts';
 import {
   type ConsoleMessage,
   type Log,
@@ -22,8 +22,10 @@ interface ObserveFacet {
   downloads: Downloads;
   /** Makes the tab draw, or refuses. */
   camera(options: CameraOptions): Promise<Camera>;
-  /** The sites whose images and videos in `page` may be pictured. Nothing when the filter excludes no site. */
-  shownOrigins(top: Page, page: Page, options?: AskOptions): Promise<string[] | undefined>;
+  /** The addresses of the images and videos in `page` that may be pictured. Nothing when the filter excludes no site. */
+  shownMedia(top: Page, page: Page, wholePage: boolean, options?: AskOptions): Promise<string[] | undefined>;
+  /** Whether the filter allows the address of a picture, and each that it was seen to lead to. */
+  mayPicture(top: Page, url: string): boolean;
   /** From the pixels of the last screenshot to CSS pixels in the top viewport. It may scroll the point into view. */
   screenshotPoint(x: number, y: number): Promise<Point>;
   /** These three give only what the agent may see, with credentials masked. */
@@ -43,7 +45,8 @@ export function observeFacet(guard: TabGuard): ObserveFacet {
     requests: requestsOf(guard),
     downloads: downloadsOf(guard),
     camera: (options) => openCamera(guard, options),
-    shownOrigins: (top, page, options) => shownOrigins(guard, top, page, options),
+    shownMedia: (top, page, wholePage, options) => shownMedia(guard, top, page, wholePage, options),
+    mayPicture: (top, url) => mayPicture(guard, top, url),
     screenshotPoint: (x, y) => screenshotPoint(guard, x, y),
     consoleMessages: () => readConsole(guard),
     requestLog: () => readRequests(guard),

@@ -5,12 +5,14 @@ import { type Capture, develop, MAX_SIDE, type Picture, type Retouch } from '../
 import { attachedSession } from '../../../browser/debugger/owner.ts';
 import type { DebugSession } from '../../../browser/debugger/session.ts';
 import type { Box } from '../../../page/dom/frames.ts';
+import type { MediaAddress } from '../../../page/observe/media/survey.ts';
 import type { View } from '../../../page/observe/view.ts';
 import { requireDebugger, tryDebugger } from '../../focus/devtools.ts';
 import { showTab } from '../../focus/waking.ts';
 import type { TabGuard } from '../../gate/guard.ts';
 import type { AskOptions, Page } from '../../handles.ts';
 import { lastShots, type ShotContext } from './points.ts';
+import { mediaRedirects } from './recorders.ts';
 
 export interface CameraOptions {
   format: Format;
@@ -63,17 +65,25 @@ async function chooseWay(guard: TabGuard, beyondViewport: boolean): Promise<Debu
   );
 }
 
-/** The page is told only of sites that it names itself, never the user's lists. */
-export async function shownOrigins(
+export function mayPicture(guard: TabGuard, top: Page, url: string): boolean {
+  return [url, ...mediaRedirects.targetsOf(guard.chromeId, url)].every((each) => guard.mayRead(top.url, each));
+}
+
+/** The page is told only of addresses that it names itself, never the user's lists. */
+export async function shownMedia(
   guard: TabGuard,
   top: Page,
   page: Page,
+  wholePage: boolean,
   options?: AskOptions,
 ): Promise<string[] | undefined> {
   const { mode, block, categories } = guard.allowances().settings.filter;
   if (mode === 'block' && block.length === 0 && Object.values(categories).every((verdict) => verdict === 'allow'))
     return undefined;
-  return (await page.ask('mediaOrigins', null, options)).filter((origin) => guard.mayRead(top.url, origin));
+  // A redirect from before the share went unheard, and may have led anywhere.
+  const isShown = ({ url, ledAway }: MediaAddress): boolean =>
+    !(ledAway && mediaRedirects.targetsOf(guard.chromeId, url).length === 0) && mayPicture(guard, top, url);
+  return (await page.ask('mediaAddresses', { wholePage }, options)).filter(isShown).map(({ url }) => url);
 }
 
 export async function openCamera(

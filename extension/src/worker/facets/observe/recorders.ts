@@ -1,3 +1,4 @@
+import { MediaRedirects } from '../../../browser/capture/redirects.ts';
 import { EarlyHook } from '../../../browser/console/early-hook.ts';
 import { ConsoleLog } from '../../../browser/console/log.ts';
 import { Relays } from '../../../browser/console/relays.ts';
@@ -26,6 +27,7 @@ export const downloadLimit = new DownloadLimit();
 export const networkLog = new NetworkLog(lineages, mayRecord);
 export const bodies = new Bodies(networkLog, lineages, mayRecord);
 export const consoleLog = new ConsoleLog(lineages, mayRecord);
+export const mediaRedirects = new MediaRedirects();
 export const relays = new Relays();
 export const earlyHook = new EarlyHook();
 export const secretFields = new Map<number, SecretFields>();
@@ -57,7 +59,7 @@ function hookBeforeCommit({ tabId, type, url }: chrome.webRequest.OnBeforeReques
 /** Feeds what is kept about the tabs that agents can read. */
 export function startRecording(watchPolicy: WatchPolicy): TabWatcher {
   policy = watchPolicy;
-  const requests = new RequestEvents([activity, downloads, networkLog, { started: hookBeforeCommit }]);
+  const requests = new RequestEvents([activity, downloads, networkLog, mediaRedirects, { started: hookBeforeCommit }]);
   for (const each of [lineages, downloads, bodies, consoleLog]) each.listen();
   relays.listen(hear);
   // An earlier run of the worker may have left its hook and its leave to download.
@@ -90,6 +92,7 @@ export function startRecording(watchPolicy: WatchPolicy): TabWatcher {
       requests.leave(chromeId);
       relays.leave(chromeId);
       secretFields.delete(chromeId);
+      mediaRedirects.drop(chromeId);
       for (const each of [lineages, activity, downloads, downloadLimit, networkLog, bodies, consoleLog, earlyHook])
         each.drop(chromeId);
     },
