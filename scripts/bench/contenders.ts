@@ -1,45 +1,42 @@
-import { mkdtempSync, readdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { startRig } from '../../extension/test/rig/index.ts';
 import { requestInitFor } from '../../hosts/node/src/trial/agent.ts';
 import type { Cdp } from '../../hosts/node/src/trial/cdp.ts';
+import { root } from '../build/paths.ts';
 import { agentBrowser } from './drivers/agent-browser.ts';
 import { devtools } from './drivers/devtools.ts';
 import type { Driver } from './drivers/driver.ts';
+import { floor } from './drivers/floor.ts';
 import { playwright } from './drivers/playwright.ts';
 import { tabduct } from './drivers/tabduct.ts';
 import { benchDir } from './install.ts';
-import { type Connection, connect, type Meter } from './meter.ts';
+import { type Connection, connect, Meter } from './meter.ts';
 import { launchPeerBrowser } from './stage.ts';
+
+export const CLI: string = join(root, 'hosts', 'node', 'bin', 'tabduct.js');
+const MAX_REPLY = 2 ** 28;
 
 export interface Contender extends Connection {
   name: string;
   driver: Driver;
   cdp: Cdp;
-  /** Resident megabytes of its own processes, without the browser. */
-  memory(): number;
+  /** Holds its home and its browser's profile, by which its processes are known. */
+  dir: string;
 }
 
 export type Rig = Awaited<ReturnType<typeof startRig>>;
 
-function residentMegabytes(home: string): number {
-  const sizes = readdirSync('/proc').map((pid) => {
-    try {
-      const isOurs = readFileSync(`/proc/${pid}/environ`, 'utf8').includes(`HOME=${home}`);
-      if (!isOurs || !/^(node|agent-browser)/.test(basename(readlinkSync(`/proc/${pid}/exe`)))) return 0;
-      return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
-    } catch {
-      return 0;
-    }
-  });
-  return sizes.reduce((sum, size) => sum + size, 0);
-}
-
 export function overHttp(rig: Rig): Promise<Connection> {
   return connect(new StreamableHTTPClientTransport(new URL(rig.endpoint), { requestInit: requestInitFor(rig.token) }));
+}
+
+/** As `tabduct connect` sets clients up. */
+export function overStdio(rig: Rig): Promise<Connection> {
+  return connect(
+    new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], env: rig.env, maxBufferSize: MAX_REPLY }),
+  );
 }
 
 /** The whole chain with one shared tab. The gate judges every step; at the level full no card stops the clock. */
@@ -50,16 +47,22 @@ export async function startTabduct(
 ): Promise<Contender & { rig: Rig }> {
   const rig = await startRig({ headed: true, settings: { defaultLevel: 'full', devtools: withDevtools } });
   const { tabId } = await rig.openShared(url);
-  const connection = await overHttp(rig);
+  const connection = await overStdio(rig);
   return {
     ...connection,
     name,
     rig,
     driver: tabduct(connection.meter, tabId, { trusted: withDevtools }),
     cdp: rig.cdp,
-    memory: () => residentMegabytes(rig.dir),
+    dir: rig.dir,
     close: () => connection.close().finally(() => rig.close()),
   };
+}
+
+export async function startFloor(name: string): Promise<Contender> {
+  const { dir, cdp, close } = await launchPeerBrowser();
+  const meter = new Meter(() => Promise.reject(new Error('The floor has no tools.')));
+  return { name, meter, catalogTokens: 0, driver: await floor(meter, cdp), cdp, dir, close };
 }
 
 interface Peer {
@@ -98,8 +101,8 @@ export const PEERS: Peer[] = [
 ];
 
 export async function startPeer(peer: Peer, tuned: boolean): Promise<Contender> {
-  const dir = mkdtempSync(join(tmpdir(), 'bench-'));
-  const browser = await launchPeerBrowser(dir);
+  const browser = await launchPeerBrowser();
+  const { dir } = browser;
   const env = {
     PATH: process.env.PATH ?? '',
     HOME: dir,
@@ -112,19 +115,18 @@ export async function startPeer(peer: Peer, tuned: boolean): Promise<Contender> 
   const command = join(benchDir, 'node_modules', '.bin', peer.command);
   const args = [...peer.args(`http://127.0.0.1:${browser.port}`), ...(tuned ? peer.tuning : [])];
   const connection = await connect(
-    new StdioClientTransport({ command, args, env, cwd: dir, stderr: 'ignore', maxBufferSize: 2 ** 28 }),
+    new StdioClientTransport({ command, args, env, cwd: dir, stderr: 'ignore', maxBufferSize: MAX_REPLY }),
   );
   return {
     ...connection,
     name: tuned ? `${peer.name} tuned` : peer.name,
     driver: peer.driver(connection.meter, tuned),
     cdp: browser.cdp,
-    memory: () => residentMegabytes(dir),
+    dir,
     async close(): Promise<void> {
       if (peer.farewell) await connection.meter.call(peer.farewell).catch(console.error);
       await connection.close();
       await browser.close();
-      rmSync(dir, { recursive: true, force: true, maxRetries: 10 });
     },
   };
 }

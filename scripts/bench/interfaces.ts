@@ -1,13 +1,9 @@
 import { execFile } from 'node:child_process';
-import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { refIn } from '../../hosts/node/src/trial/agent.ts';
-import { root } from '../build/paths.ts';
-import { overHttp, type Rig } from './contenders.ts';
-import { connect, Meter, percentile } from './meter.ts';
+import { CLI, overHttp, overStdio, type Rig } from './contenders.ts';
+import { Meter, percentile } from './meter.ts';
 
-const CLI = join(root, 'hosts', 'node', 'bin', 'tabduct.js');
 const run = promisify(execFile);
 
 /** Median milliseconds, by tool and then by column. */
@@ -62,9 +58,7 @@ export async function timeInterfaces(
   rounds: number,
 ): Promise<InterfaceFigures> {
   const http = await overHttp(rig);
-  const stdio = await connect(
-    new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], env: rig.env }),
-  );
+  const stdio = await overStdio(rig);
   const node = async (...args: string[]): Promise<{ text: string; images: number }> => ({
     text: (await run(process.execPath, args, { env: rig.env })).stdout,
     images: 0,

@@ -4,12 +4,13 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { root } from '../build/paths.ts';
 import { chartOf } from './chart.ts';
-import { type Contender, PEERS, startPeer, startTabduct } from './contenders.ts';
+import { type Contender, PEERS, startFloor, startPeer, startTabduct } from './contenders.ts';
 import { benchDir, install, PEER_VERSIONS } from './install.ts';
 import { timeInterfaces } from './interfaces.ts';
 import { servePages } from './pages.ts';
+import { residentMegabytes } from './processes.ts';
 import { race } from './race.ts';
-import { markdownOf, OURS, OURS_WITH_DEVTOOLS, type Results } from './report.ts';
+import { FLOOR, markdownOf, OURS, OURS_WITH_DEVTOOLS, type Results } from './report.ts';
 import { ROWS } from './rows.ts';
 import { TASKS } from './tasks.ts';
 
@@ -47,6 +48,7 @@ try {
   for (const peer of PEERS.filter(({ name }) => isWanted(name, options.peers))) {
     for (const tuned of [false, true]) contenders.push(await startPeer(peer, tuned));
   }
+  contenders.push(await startFloor(FLOOR));
   const { product } = await withDevtools.cdp.send('Browser.getVersion');
   const versions = Object.entries(PEER_VERSIONS).map(([name, version]) => `\`${name}\` ${version}`);
   const results: Results = {
@@ -58,11 +60,11 @@ try {
     const result = await race(row, contenders, urls, atMost(row.rounds));
     results.rows.push(result);
     for (const [index, contender] of contenders.entries())
-      results.contenders[index]?.megabytes.push(contender.memory());
+      results.contenders[index]?.megabytes.push(residentMegabytes(contender.dir));
     console.error(row.name);
     for (const [name, failure] of Object.entries(result.figures).filter(([, each]) => typeof each === 'string')) {
       console.error(`  ${name} failed: ${failure}`);
-      if (name.startsWith(OURS)) process.exitCode = 1;
+      if (name.startsWith(OURS) || name === FLOOR) process.exitCode = 1;
     }
   }
   // Saved here too, so that a failure below does not lose the comparison.

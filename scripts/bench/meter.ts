@@ -26,11 +26,16 @@ export class Meter {
   constructor(private readonly send: Send) {}
 
   async call(tool: string, args: Record<string, unknown> = {}): Promise<Reply> {
-    const start = performance.now();
-    const reply = await this.send(tool, args);
-    this.ms += performance.now() - start;
+    const reply = await this.timed(() => this.send(tool, args));
     this.texts.push(`${tool} ${JSON.stringify(args)}\n${reply.text}`);
     return reply;
+  }
+
+  async timed<T>(work: () => Promise<T>): Promise<T> {
+    const start = performance.now();
+    const value = await work();
+    this.ms += performance.now() - start;
+    return value;
   }
 
   async text(tool: string, args?: Record<string, unknown>): Promise<string> {

@@ -1,11 +1,14 @@
 import type { Contender } from './contenders.ts';
 import { type Cost, percentile } from './meter.ts';
+import { type Profile, startProfile } from './processes.ts';
 import type { Row, Turn } from './rows.ts';
 import { inPage } from './stage.ts';
 
 export interface Figures extends Omit<Cost, 'ms'> {
   p50: number;
   p95: number;
+  /** Tabduct's, from one more round that is not timed, since looking at the processes disturbs them. */
+  profile?: Profile;
 }
 
 export interface RowResult extends Pick<Row, 'name' | 'aim' | 'isTask'> {
@@ -18,6 +21,7 @@ interface Lane {
   outline: string;
   times: number[];
   cost?: () => Cost;
+  profile?: Profile;
   failure?: string;
 }
 
@@ -50,10 +54,11 @@ export async function race(
       if (row.needsOutline) lane.outline = await driver.outline();
     });
   }
-  for (let round = 0; round <= rounds; round++) {
+  for (let round = 0; round <= rounds + 1; round++) {
     const first = round % lanes.length;
     for (const lane of [...lanes.slice(first), ...lanes.slice(0, first)]) {
-      const { driver, meter, cdp, name } = lane.contender;
+      if (round > rounds && !lane.contender.name.startsWith('Tabduct')) continue;
+      const { driver, meter, cdp, name, dir } = lane.contender;
       const turn: Turn = {
         driver,
         isTabduct: name.startsWith('Tabduct'),
@@ -63,9 +68,11 @@ export async function race(
         inPage: (expression, at = url) => inPage(cdp, at, expression),
       };
       await attempt(lane, async () => {
+        const endProfile = round > rounds ? startProfile(dir) : undefined;
         const { value, ms, cost } = await meter.measure(() => row.run(turn));
+        lane.profile = endProfile?.();
         await row.verify(turn, value);
-        if (round > 0) lane.times.push(ms);
+        if (round > 0 && !endProfile) lane.times.push(ms);
         lane.cost = cost;
       });
     }
@@ -74,12 +81,13 @@ export async function race(
   return { name: row.name, aim: row.aim, isTask: row.isTask, figures: Object.fromEntries(figures) };
 }
 
-function figuresOf({ contender, times, cost }: Lane, { isTask }: Row): Figures {
+function figuresOf({ contender, times, cost, profile }: Lane, { isTask }: Row): Figures {
   const { calls = 0, tokens = 0 } = cost?.() ?? {};
   return {
     p50: percentile(times, 0.5),
     p95: percentile(times, 0.95),
     calls,
+    profile,
     tokens: tokens + (isTask ? contender.catalogTokens : 0),
   };
 }

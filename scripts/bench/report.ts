@@ -1,4 +1,5 @@
 import type { InterfaceFigures } from './interfaces.ts';
+import { PARTS } from './processes.ts';
 import type { Figures, RowResult } from './race.ts';
 
 export interface Results {
@@ -10,6 +11,7 @@ export interface Results {
 
 export const OURS = 'Tabduct';
 export const OURS_WITH_DEVTOOLS = 'Tabduct + DevTools';
+export const FLOOR = 'Floor';
 
 const figure = (value: number): string =>
   value < 10 && !Number.isInteger(value) ? value.toFixed(1) : Math.round(value).toLocaleString('en');
@@ -20,15 +22,30 @@ function table(head: string[], lines: string[][]): string {
     .join('\n');
 }
 
-/** The best peer's figure over ours. Ours is at the default settings, unless the row needs DevTools. */
-export function ratioOf({ figures }: RowResult, of: 'p50' | 'tokens'): number {
-  const value = (each?: Figures | string): number => (typeof each === 'object' ? each[of] : Number.POSITIVE_INFINITY);
-  const peers = Object.entries(figures).filter(([name]) => !name.startsWith(OURS));
-  return Math.min(...peers.map(([, each]) => value(each))) / value(figures[OURS] ?? figures[OURS_WITH_DEVTOOLS]);
+const measured = (each?: Figures | string): Figures | undefined => (typeof each === 'object' ? each : undefined);
+
+/** At the default settings, unless the row needs DevTools. */
+const oursIn = ({ figures }: RowResult): Figures | undefined => measured(figures[OURS] ?? figures[OURS_WITH_DEVTOOLS]);
+
+function bestPeer({ figures }: RowResult, of: 'p50' | 'tokens'): number {
+  const peers = Object.entries(figures).filter(([name]) => !name.startsWith(OURS) && name !== FLOOR);
+  return Math.min(...peers.flatMap(([, each]) => measured(each)?.[of] ?? []));
+}
+
+/** The best peer's figure over ours. */
+export function ratioOf(row: RowResult, of: 'p50' | 'tokens'): number {
+  return bestPeer(row, of) / (oursIn(row)?.[of] ?? Number.POSITIVE_INFINITY);
+}
+
+function profileLine(row: RowResult): string[] {
+  const ours = oursIn(row);
+  const aim = row.aim.ms && bestPeer(row, 'p50') / row.aim.ms;
+  const values = [aim, measured(row.figures[FLOOR])?.p50, ours?.p50, ...PARTS.map((part) => ours?.profile?.[part])];
+  return [row.name, ...values.map((value) => (value === undefined || !Number.isFinite(value) ? '' : figure(value)))];
 }
 
 function comparison(
-  { contenders }: Results,
+  contenders: Results['contenders'],
   rows: RowResult[],
   of: 'p50' | 'tokens',
   cell: (figures: Figures, row: RowResult) => string,
@@ -40,7 +57,7 @@ function comparison(
       .map((each) => (typeof each === 'object' ? cell(each, row) : each ? 'failed' : ''));
     return [
       row.name,
-      `**${ratio.toFixed(ratio < 1 ? 2 : 1)}×**`,
+      Number.isFinite(ratio) ? `**${ratio.toFixed(ratio < 1 ? 2 : 1)}×**` : '',
       aim ? `${aim}×${ratio < aim ? ', missed' : ''}` : '',
       ...cells,
     ];
@@ -49,17 +66,20 @@ function comparison(
 }
 
 export function markdownOf(results: Results): string {
-  const { machine, contenders, rows, interfaces } = results;
+  const { machine, rows, interfaces } = results;
+  const contenders = results.contenders.filter(({ name }) => name !== FLOOR);
   const columns = [...new Set(Object.values(interfaces ?? {}).flatMap(Object.keys))];
   const withCalls = ({ tokens, calls }: Figures, { isTask }: RowResult): string =>
     `${figure(tokens)}${isTask ? ` (${calls})` : ''}`;
   return [
     machine,
     '### Time\n\nMilliseconds: p50, and p95 in brackets.',
-    comparison(results, rows, 'p50', ({ p50, p95 }) => `${figure(p50)} (${figure(p95)})`),
+    comparison(contenders, rows, 'p50', ({ p50, p95 }) => `${figure(p50)} (${figure(p95)})`),
+    '### Floor and profile\n\nMilliseconds. The last four columns are processor time, which runs on several cores at once.',
+    table(['', 'Aim', FLOOR, OURS, 'Bridge, hub, host', 'Extension', 'Page', 'Browser'], rows.map(profileLine)),
     '### Tokens\n\nA task includes the catalog, and has its number of calls in brackets.',
     comparison(
-      results,
+      contenders,
       rows.filter(({ aim }) => aim.tokens),
       'tokens',
       withCalls,

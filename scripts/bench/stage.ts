@@ -1,4 +1,5 @@
-import { readFile } from 'node:fs/promises';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { FLAGS } from '../../extension/test/rig/browser.ts';
 import { Desktop } from '../../extension/test/rig/desktop.ts';
@@ -10,13 +11,16 @@ import { until } from '../../hosts/node/src/trial/until.ts';
 
 export interface PeerBrowser {
   cdp: Cdp;
+  /** A temporary folder. */
+  dir: string;
   /** Where a peer connects, on loopback. */
   port: string;
   close(): Promise<void>;
 }
 
 /** A headed browser like Tabduct's, on a display of its own so that no contender's window covers another's. */
-export async function launchPeerBrowser(dir: string): Promise<PeerBrowser> {
+export async function launchPeerBrowser(): Promise<PeerBrowser> {
+  const dir = await mkdtemp(join(tmpdir(), 'bench-'));
   const desktop = await Desktop.start(dir);
   const userDataDir = join(dir, 'profile');
   const browser = await Browser.launch({
@@ -29,7 +33,12 @@ export async function launchPeerBrowser(dir: string): Promise<PeerBrowser> {
   const port = await until(
     async () => (await readFile(join(userDataDir, 'DevToolsActivePort'), 'utf8')).split('\n')[0],
   );
-  return { cdp: browser.cdp, port, close: () => browser.close().then(() => desktop.close()) };
+  const close = async (): Promise<void> => {
+    await browser.close();
+    await desktop.close();
+    await rm(dir, { recursive: true, force: true, maxRetries: 10 });
+  };
+  return { cdp: browser.cdp, dir, port, close };
 }
 
 /** The referee: reads a page's own state over a connection that no contender knows of, and is never timed. */
