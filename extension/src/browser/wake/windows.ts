@@ -59,7 +59,10 @@ export async function switchTo({ id, windowId }: Pick<Tab, 'id' | 'windowId'>): 
 export async function coverWithBlankTab(windowId: number): Promise<Undo> {
   // Created as the active tab, it would raise the window.
   const { id = -1 } = await chrome.tabs.create({ url: 'about:blank', windowId, active: false });
-  const switchBack = await switchTo({ id, windowId });
+  const switchBack = await switchTo({ id, windowId }).catch(async (error: unknown) => {
+    await chrome.tabs.remove(id);
+    throw error;
+  });
   return () => switchBack().finally(() => chrome.tabs.remove(id));
 }
 

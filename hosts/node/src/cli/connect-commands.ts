@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
+import { parseToolsets, TOOLSETS } from '../../../../protocol/catalog.ts';
 import { MCP_CLIENTS, type McpClient } from '../../../../protocol/client-snippets.ts';
 import { configPath, installedClients } from '../setup/clients/config-file.ts';
 import { type ConnectOptions, clientByName, connect, disconnect, snippet } from '../setup/clients/connect.ts';
@@ -15,9 +16,11 @@ export function addConnectCommands(program: Command): void {
     .description("give an MCP client its own token, and add Tabduct to the client's config")
     .argument('[client...]', `${NAMES}; with none, offers the clients that it finds`)
     .option('--http', 'write the URL and token in place of the stdio command')
+    .option('--tools <toolsets>', `further toolsets, separated by commas: ${TOOLSETS.join(', ')}`)
     .option('--print', 'show the entry and leave the config alone')
-    .action(async (names: string[], { http, print }: { http?: boolean; print?: boolean }) => {
-      const options = { home: stateHome(), machine: thisMachine(), http };
+    .action(async (names: string[], { http, print, ...flags }: { http?: boolean; print?: boolean; tools?: string }) => {
+      const tools = flags.tools && parseToolsets([flags.tools]).join();
+      const options = { home: stateHome(), machine: thisMachine(), http, tools };
       const clients = names.length > 0 ? names.map(clientByName) : await offerClients(options.machine);
       await forEach(clients, (client) => (print ? show(client, options) : write(client, options)));
     });

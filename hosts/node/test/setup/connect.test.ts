@@ -68,6 +68,19 @@ test('each client gets its documented entry in its own file, under its own token
   }
 });
 
+test('connecting again keeps the toolsets of the entry, in either form, until others are named', async (t) => {
+  const { client, options, path, tabduct } = await setUp(t, 'cursor');
+  const entry = () => parsed(path).mcpServers.tabduct;
+  put(path, JSON.stringify({ mcpServers: { tabduct: { command: 'tabduct', args: ['mcp', '--tools=dev,show'] } } }));
+  await connect(client, { ...options, http: true });
+  assert.match(entry().url, /\/mcp\?tools=dev,show$/);
+  await connect(client, options);
+  assert.deepEqual(entry().args, ['mcp', '--agent', 'cursor', '--tools', 'dev,show']);
+  assert.match((await tabduct('connect', 'cursor', '--tools', 'nope')).stderr, /no toolset "nope"/);
+  await tabduct('connect', 'cursor', '--tools', 'default');
+  assert.deepEqual(entry().args.slice(3), ['--tools', 'default']);
+});
+
 test("configs are looked for where each system and each client's variables put them", async (t) => {
   const { userHome, env, machine, home } = await sandbox(t);
   const at = (name, system) => configPath(clientByName(name), machine(system));

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { classifyInboundRequest, isJsonContentType } from '@modelcontextprotocol/server';
-import { TOOLSETS } from '../../../../../protocol/catalog.ts';
+import { parseToolsets } from '../../../../../protocol/catalog.ts';
 import { messageOf } from '../../../../../protocol/wire/errors.ts';
 import { CONVERSATION_HEADER } from '../../state/hub-messages.ts';
 import type { Agents } from '../agents.ts';
@@ -56,7 +56,7 @@ export class McpFront {
     const [path, query] = url.split('?', 2);
     if (path !== '/mcp' && path !== '/mcp/') throw new Refusal(404, 'The endpoint is /mcp.');
     const conversation = header(request, CONVERSATION_HEADER) ?? header(request, 'mcp-session-id');
-    return { token, conversation, toolsets: query ? parseToolsets(query) : [] };
+    return { token, conversation, toolsets: query ? toolsetsIn(query) : [] };
   }
 
   private async post(request: IncomingMessage, response: ServerResponse, caller: Caller): Promise<void> {
@@ -81,14 +81,12 @@ function header({ headers }: IncomingMessage, name: string): string | undefined 
   return headers[name]?.toString();
 }
 
-function parseToolsets(query: string): string[] {
-  const toolsets = new URLSearchParams(query)
-    .getAll('tools')
-    .flatMap((list) => list.split(/[,\s]+/))
-    .filter(Boolean);
-  const unknown = toolsets.find((name) => !TOOLSETS.includes(name));
-  if (unknown === undefined) return toolsets;
-  throw new Refusal(400, `There is no toolset ${JSON.stringify(unknown)}. The toolsets are: ${TOOLSETS.join(', ')}.`);
+function toolsetsIn(query: string): string[] {
+  try {
+    return parseToolsets(new URLSearchParams(query).getAll('tools'));
+  } catch (error) {
+    throw new Refusal(400, messageOf(error));
+  }
 }
 
 /** The rest of a body that is too large is read and dropped, so that the client gets to see the refusal. */

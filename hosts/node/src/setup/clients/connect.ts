@@ -13,12 +13,15 @@ import type { Machine } from '../machine.ts';
 import { ensureLaunchers } from '../register.ts';
 import { preferredPort } from '../registration.ts';
 import { ConfigFile, configPath } from './config-file.ts';
+import { toolsetsOf } from './entry.ts';
 
 export interface ConnectOptions {
   home: string;
   machine: Machine;
   /** A URL and token in place of the stdio form. */
   http?: boolean;
+  /** Opt-in toolsets, separated by commas. Left out, an entry keeps those that it has. */
+  tools?: string;
 }
 
 const ALIASES: Record<string, McpClient['id']> = { claude: 'claude-code', code: 'vscode' };
@@ -39,9 +42,11 @@ export async function connect(client: McpClient, options: ConnectOptions): Promi
   const tokens = new Tokens(options.home);
   const hadToken = await hasToken(tokens, client.id);
   try {
-    const entry = clientEntry(client, await prepare(client, options));
+    const connection = await prepare(client, options);
     // Read only now, with no wait before the write: a client that is running saves its config too.
-    if (entry) new ConfigFile(path, client).setEntry(entry);
+    const config = new ConfigFile(path, client);
+    const entry = clientEntry(client, withToolsets(connection, options.tools ?? toolsetsOf(config.entry ?? {})));
+    if (entry) config.setEntry(entry);
   } catch (error) {
     if (!hadToken && (await hasToken(tokens, client.id))) await tokens.revoke(client.id);
     throw error;
@@ -51,7 +56,7 @@ export async function connect(client: McpClient, options: ConnectOptions): Promi
 
 /** Text to paste. The token is minted, so that the text works; the client's config is not read. */
 export async function snippet(client: McpClient, options: ConnectOptions): Promise<string> {
-  return clientSnippet(client, await prepare(client, options));
+  return clientSnippet(client, withToolsets(await prepare(client, options), options.tools));
 }
 
 /** Revokes first, so that access ends even where the config cannot be edited. Returns whether there was anything to undo. */
@@ -70,6 +75,12 @@ export async function hasToken(tokens: Tokens, name: string): Promise<boolean> {
 
 export async function currentEndpoint(home: string): Promise<string> {
   return (await hubStatus(home))?.endpoint ?? endpointAt(preferredPort(home));
+}
+
+function withToolsets(connection: Connection, tools?: string): Connection {
+  if (!tools) return connection;
+  if ('url' in connection) return { ...connection, url: `${connection.url}?tools=${tools}` };
+  return { ...connection, args: [...connection.args, '--tools', tools] };
 }
 
 async function prepare(client: McpClient, { home, machine, http }: ConnectOptions): Promise<Connection> {

@@ -6,6 +6,7 @@ import { findBySecret, Tokens } from '../../state/tokens.ts';
 import { ConfigFile, configPath } from '../clients/config-file.ts';
 import type { Table } from '../clients/config-format.ts';
 import { connect, currentEndpoint, hasToken } from '../clients/connect.ts';
+import { flagOf, urlOf, wordsOf } from '../clients/entry.ts';
 import { isOnPath } from '../command-name.ts';
 import type { Machine } from '../machine.ts';
 import { describeError } from '../report.ts';
@@ -23,8 +24,7 @@ export async function checkClient(client: McpClient, setting: Setting): Promise<
   }
   if (!entry) return undefined;
   const tokens = new Tokens(home);
-  // Gemini CLI also takes httpUrl.
-  const url = entry.url ?? entry.httpUrl;
+  const url = urlOf(entry);
   const http = typeof url === 'string';
   const fault = http
     ? await httpFault({ ...entry, url }, tokens, await currentEndpoint(home))
@@ -32,7 +32,8 @@ export async function checkClient(client: McpClient, setting: Setting): Promise<
   if (fault) {
     const fix = `Run \`tabduct connect ${client.id}${http ? ' --http' : ''}\`, or \`tabduct disconnect ${client.id}\`.`;
     // Connecting mints or hands over the client's own token, and an agent that was revoked must stay out.
-    const isOwn = (agentOf(entry) ?? client.id).toLowerCase() === client.id && (await hasToken(tokens, client.id));
+    const isOwn =
+      (flagOf(entry, '--agent') ?? client.id).toLowerCase() === client.id && (await hasToken(tokens, client.id));
     const mend = isOwn ? () => connect(client, { ...setting, http }) : undefined;
     return fail(`${path} ${fault}`, fix, mend);
   }
@@ -64,14 +65,6 @@ async function httpFault(entry: Table, tokens: Tokens, endpoint: string): Promis
   return hasCredential ? undefined : 'holds no token.';
 }
 
-const wordsOf = ({ command, args }: Table): string[] =>
-  [command, args].flat().filter((word) => typeof word === 'string');
-
-function agentOf(entry: Table): string | undefined {
-  const words = wordsOf(entry).flatMap((word) => word.split(/(?<=^--agent)=/));
-  return words.includes('--agent') ? words[words.indexOf('--agent') + 1] : undefined;
-}
-
 async function stdioFault(entry: Table, tokens: Tokens, machine: Machine): Promise<string | undefined> {
   const words = wordsOf(entry);
   const [program] = words;
@@ -81,7 +74,7 @@ async function stdioFault(entry: Table, tokens: Tokens, machine: Machine): Promi
   if (program === 'tabduct' && !isOnPath(machine)) return 'runs "tabduct", which is not on your PATH.';
   const missing = words.find((word) => isAbsolute(word) && word.length > 2 && !existsSync(word));
   if (missing) return `runs ${missing}, which does not exist.`;
-  const agent = agentOf(entry);
+  const agent = flagOf(entry, '--agent');
   if (agent && !(await hasToken(tokens, agent))) return `names the token "${agent}", which has been revoked.`;
   return undefined;
 }
