@@ -1,5 +1,8 @@
+import { matchesPattern } from '../../../protocol/sites.ts';
 import { type Category, categoryOf } from './categories.ts';
-import { BLANK, isSameSite, isWeb, originOf, parseAddress, parseSite } from './origins.ts';
+import { BLANK, isSameSite, isWeb, originOf, parseAddress } from './origins.ts';
+
+export { parsePattern } from '../../../protocol/sites.ts';
 
 export type Verdict = 'allow' | 'ask' | 'block';
 
@@ -12,28 +15,10 @@ export interface SiteFilter {
   categories: Partial<Record<Category, Verdict>>;
 }
 
-/** Turns what a person typed or pasted into `host`, `*.host` or either with `:port`. */
-export function parsePattern(text: string): string | undefined {
-  const written = text.trim();
-  const wildcard = /^((?:[a-z*]+:\/\/)?)\*?\./i;
-  const origin = parseSite(written.replace(wildcard, '$1').replace(/^\*:\/\//, ''));
-  if (!origin) return undefined;
-  // URL drops a default port, which here would widen the pattern to every port.
-  const port = /^(?:[^/]*\/\/)?[^/?#]*(:\d+)(?:[/?#]|$)/.exec(written)?.[1];
-  return `${wildcard.test(written) ? '*.' : ''}${new URL(origin).hostname}${port ? `:${Number(port.slice(1))}` : ''}`;
-}
-
-function matches(pattern: string, address: URL): boolean {
-  const [, wildcard, host = '', port] = /^(\*\.)?(.+?)(?::(\d+))?$/.exec(pattern) ?? [];
-  if (port && port !== (address.port || (address.protocol === 'https:' ? '443' : '80'))) return false;
-  if (wildcard) return address.hostname === host || address.hostname.endsWith(`.${host}`);
-  return address.hostname.replace(/^www\./, '') === host.replace(/^www\./, '');
-}
-
 export function judgeSite(filter: SiteFilter, url: string): Verdict {
   const address = parseAddress(url.replace(/^ws(s?):/, 'http$1:'));
   if (!isWeb(address)) return filter.mode === 'allow' && originOf(url) !== BLANK ? 'block' : 'allow';
-  const listed = filter[filter.mode].some((pattern) => matches(pattern, address));
+  const listed = filter[filter.mode].some((pattern) => matchesPattern(pattern, address));
   if (listed === (filter.mode === 'block')) return 'block';
   const category = categoryOf(address.hostname);
   return (category && filter.categories[category]) ?? 'allow';
