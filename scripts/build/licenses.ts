@@ -4,7 +4,9 @@ import type { Metafile } from 'esbuild';
 
 /** Writes LICENSES.txt beside a build's bundles: the libraries in them may be passed on only with their notices. */
 export function writeLicenses({ inputs }: Metafile, outdir: string): void {
-  const packages = Object.keys(inputs).flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
+  // esbuild also lists the files that a package leaves out of browser builds.
+  const bundled = Object.keys(inputs).filter((path) => !path.startsWith('(disabled):'));
+  const packages = bundled.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
   const notices = [...new Set(packages)].map((dir) => noticeOf(resolve(dir)));
   writeFileSync(join(outdir, 'LICENSES.txt'), [...new Set(notices)].sort().join(`\n${'-'.repeat(80)}\n\n`));
 }

@@ -25,6 +25,10 @@ export interface Settings {
   /** The bell of a new share. */
   wakeByDefault: boolean;
   silent: boolean;
+  /** Draws the agent's cursor and finds in the page. */
+  showCursor: boolean;
+  /** Records each task of the side panel. */
+  recordTasks: boolean;
 }
 
 export const EXPIRY_MINUTES = { min: 5, max: 600 };
@@ -45,6 +49,8 @@ export const DEFAULT_SETTINGS: Settings = {
   scriptsThroughDevtools: false,
   wakeByDefault: true,
   silent: false,
+  showCursor: false,
+  recordTasks: false,
 };
 
 /** "For the rest of this share": one agent may take one kind of risk on one origin without asking. */

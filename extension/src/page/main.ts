@@ -2,6 +2,7 @@ import { ToolError } from '../../../protocol/errors.ts';
 import { type FromPage, PAGE_PORT, type PageCall, type PageRequest, type ToPage } from './messages.ts';
 import { methods } from './methods.ts';
 import { configureRefs, nextRefNumber } from './refs.ts';
+import { lendKit } from './show/kit.ts';
 
 type Method = (params: never, call: PageCall) => unknown;
 
@@ -55,6 +56,7 @@ function serve(port: chrome.runtime.Port): void {
 
 // A restarted worker injects this script again, and the first copy holds the refs.
 if (!chrome.runtime.onConnect.hasListeners()) {
+  lendKit(methods);
   chrome.runtime.onConnect.addListener((port) => {
     if (port.name === PAGE_PORT) serve(port);
   });

@@ -3,9 +3,10 @@ import { actTools } from './act/index.ts';
 import { observeTools } from './observe/index.ts';
 import { peopleTools } from './people/index.ts';
 import { readTools } from './read/index.ts';
+import { showTools } from './show/index.ts';
 import { tabTools } from './tabs/index.ts';
 
-const groups = [tabTools, readTools, actTools, observeTools, peopleTools];
+const groups = [tabTools, readTools, actTools, observeTools, peopleTools, showTools];
 
 export const tools: Required<Tools> = {
   tab: Object.assign({}, ...groups.map((group) => group.tab)),

@@ -4,6 +4,7 @@ import type { PageReads, PageWrites } from '../page/methods.ts';
 import type { actFacet, actPermitFacet } from './facets/act.ts';
 import type { focusFacet, focusPermitFacet } from './facets/focus.ts';
 import type { observeFacet, observePermitFacet } from './facets/observe.ts';
+import type { showFacet } from './facets/show.ts';
 import type { OutputFile } from './link/contract.ts';
 
 type ParamsOf<Method> = Method extends (params: infer Params, ...rest: never[]) => unknown ? Params : never;
@@ -121,11 +122,14 @@ export interface TabCore {
   activate(): Promise<void>;
   /** Resolves when the user presses Done, or the tab is back on its site at an address that contains `url`. */
   handOff(reason: string, url?: string): Promise<void>;
+  /** Waits as a card does, across APPROVAL_PENDING and `commit`. `wait` can reach the page only through `display`. */
+  waitForUser<T>(wait: () => Promise<T>): Promise<T>;
 }
 
 export type TabHandle = TabCore &
   ReturnType<typeof actFacet> &
   ReturnType<typeof observeFacet> &
+  ReturnType<typeof showFacet> &
   ReturnType<typeof focusFacet>;
 
 export interface ListedTab extends TabInfo {

@@ -9,6 +9,7 @@ import { listTabs } from './gate/browser-handle.ts';
 import { Gate } from './gate/gate.ts';
 import type { LinkServices } from './link/contract.ts';
 import { createLink } from './link/link.ts';
+import { startShow } from './show/start.ts';
 import { ConsentStore } from './state/consent-store.ts';
 import { applyControl, summarize } from './state/control.ts';
 import { Exposure } from './state/exposure.ts';
@@ -59,6 +60,7 @@ async function start(): Promise<Core> {
     [actWatchers, observeWatchers, focusWatchers].flatMap((make) => make(policy)),
   );
   const core = { state, exposure, gate: new Gate(state, exposure, tools) };
+  startShow(core);
   // Tabs that closed while the extension was not running.
   for (const tab of sharedTabs(state)) if (!(await getTab(tab))) forgetTab(core, tab);
   return core;

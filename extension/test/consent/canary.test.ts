@@ -20,7 +20,11 @@ const MARKED = `<title>canary-title</title><body style="background:${MAGENTA}"><
 <script>console.error('canary-log'); fetch('/canary-request'); onpageshow = () => console.log('canary-shown')</script>`;
 const PLAIN = '<title>Plain</title><h1>Plain</h1><input><button>Go</button>';
 /** Pixels are checked as PNG, and what is typed must not be found by a later search. */
-const FIXED = { screenshot: { format: 'png' }, type: { text: 'typed' } };
+const FIXED = {
+  screenshot: { format: 'png' },
+  type: { text: 'typed' },
+  guide: { steps: [{ instruction: 'Look', selector: 'body *' }] },
+};
 const marked = (host) => rig.site.page(MARKED, { host, path: '/canary-path' });
 
 function hasMagenta({ data }) {

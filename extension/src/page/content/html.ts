@@ -5,6 +5,7 @@ import { shadowRootOf } from '../dom/shadow.ts';
 import { eachChunk } from '../dom/text.ts';
 import { timeLimit } from '../dom/tree.ts';
 import { type FrameSlot, type Passage, slotFor } from '../passage.ts';
+import { own } from '../show/own.ts';
 
 const VOID_TAGS = new Set('area base br col embed frame hr img input link meta source track wbr'.split(' '));
 /** What these hold is code, and often holds the page's tokens. */
@@ -65,6 +66,7 @@ export function htmlOf(root: Element, maxChars: number): Passage {
     if (typeof next === 'string') text += next;
     else if (next) {
       if (next !== root) pending.push(nextSibling(next));
+      if (next === own.host) continue;
       if (isElement(next)) write(next);
       else if (isText(next)) {
         eachChunk(next, (chunk) => {

@@ -1,3 +1,4 @@
+import { own } from '../show/own.ts';
 import { countElements, firstChild, matches, openShadowRoot, tagOf } from './native.ts';
 import { perTask } from './per-task.ts';
 
@@ -31,7 +32,7 @@ function closedShadowRoot(element: Element, tag: string): ShadowRoot | null {
 
 /** Open or closed. */
 export function shadowRootOf(element: Element, tag: string = tagOf(element)): ShadowRoot | null {
-  if (!HOST_TAGS.has(tag) && !tag.includes('-')) return null;
+  if ((!HOST_TAGS.has(tag) && !tag.includes('-')) || element === own.host) return null;
   const root = openShadowRoot(element) ?? closedShadowRoot(element, tag);
   if (root && !seenRoots.has(root)) {
     seenRoots.add(root);

@@ -1,4 +1,5 @@
 import { ToolError } from '../../../../protocol/errors.ts';
+import { own as drawn } from '../show/own.ts';
 import {
   firstChild,
   fromDocument,
@@ -63,7 +64,7 @@ export function walk(root: Node, visitor: Visitor): void {
     const type = nodeType(node);
     // Guards would ask Chrome for the type twice, in the hottest loop there is.
     if (type === Node.TEXT_NODE) visitor.text?.(node as Text);
-    else if (type === Node.ELEMENT_NODE) {
+    else if (type === Node.ELEMENT_NODE && node !== drawn.host) {
       const element = node as Element;
       const tag = tagOf(element);
       if (visitor.enter(element, tag)) {
@@ -127,7 +128,9 @@ export function queryAllDeep(selector: string, scope: Scope = document): Element
     const message = `selector ${JSON.stringify(selector)} is not valid CSS.`;
     throw new ToolError('INVALID_ARGUMENT', message, 'Correct it, or use a ref from an outline or from find.');
   }
-  return [scope, ...shadowRootsIn(scope)].flatMap((tree) => [...queryAll(tree, selector)]);
+  return [scope, ...shadowRootsIn(scope)].flatMap((tree) =>
+    [...queryAll(tree, selector)].filter((each) => each !== drawn.host),
+  );
 }
 
 function innermost(outer: Element | null, within: (root: ShadowRoot) => Element | null): Element | null {

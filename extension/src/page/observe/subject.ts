@@ -1,6 +1,7 @@
 import { isShown } from '../act/aim.ts';
 import { label, refusal } from '../act/errors.ts';
 import { resolve } from '../act/targets.ts';
+import type { Target } from '../act/types.ts';
 import type { Box } from '../dom/frames.ts';
 import { scrollLeft, scrollTop } from '../dom/native.ts';
 import { parentOf } from '../dom/tree.ts';
@@ -19,7 +20,7 @@ function offsetsAbove(element: Element): Offsets {
 }
 
 /** The ref of the element that a screenshot is to show. */
-export function findSubject(target: { ref?: string; selector?: string }): string {
+export function findSubject(target: Target): string {
   const element = resolve(target);
   if (!isShown(element)) throw refusal('NOT_VISIBLE', `${label(element)} cannot be seen.`, 'Reveal it first.');
   return refOf(element);

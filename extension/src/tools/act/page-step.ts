@@ -2,6 +2,7 @@ import type { Step } from '../../../../protocol/generated/types.ts';
 import type { Performance, Performed } from '../../page/act/types.ts';
 import type { Page, Permit } from '../../worker/handles.ts';
 import { unlessFrameFails } from '../read/frames.ts';
+import { showStep } from '../show/activity.ts';
 import { type TrustedSender, trustedInput } from '../trusted/input.ts';
 import { sendFiles } from './files.ts';
 import { type Located, throughFrames } from './locate.ts';
@@ -28,6 +29,7 @@ export async function stepInPage(
   run.mayRaise = input?.mayRaise === true;
   const top = await tab.page();
   run.origin ??= top;
+  await showStep(tab, step, located);
   if (planned.files) await sendFiles(permit, page, planned.files);
   if (!located.hooked) await permit.installActionHooks(page);
   const to = planned.to && { ref: planned.to.ref, point: planned.to.point };

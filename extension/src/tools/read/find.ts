@@ -3,6 +3,7 @@ import type { Found, Query } from '../../page/outline/find.ts';
 import type { BrowserHandle, BrowserTool, Page, TabHandle } from '../../worker/handles.ts';
 import { bounded, charsNeeded } from '../output/bounded.ts';
 import { quote } from '../output/untrusted.ts';
+import { showFinds } from '../show/activity.ts';
 import { childFrames, FRAME_TIMEOUT_MS, unlessFrameFails } from './frames.ts';
 import { shortUrl } from './heading.ts';
 
@@ -18,6 +19,7 @@ const TABS_AT_ONCE = 16;
 
 async function searchPage(tab: TabHandle, page: Page, request: Request, timeoutMs?: number): Promise<Result[]> {
   const found = await page.ask('find', request, { timeoutMs });
+  await showFinds(tab, page, found.lines);
   if (found.frames.length === 0) return [found];
   const children = await childFrames(tab, page, await tab.frames(), found.frames);
   const inner = await Promise.all(

@@ -68,6 +68,7 @@ export function Sharing({ settings }: { settings: Settings }): VNode {
       />
       <FlagSwitch name="shareAgentTabs" settings={settings} />
       <FlagSwitch name="groupTabs" settings={settings} />
+      <FlagSwitch name="showCursor" settings={settings} />
       <div class="field">
         <div>
           {t('shortcuts')}

@@ -59,6 +59,20 @@ export class Gate {
     return { ...failure(pending(token), run.job, true), tabId: this.usedTab(run) };
   }
 
+  /** Reads a tab for an agent while no call waits, decided like a quiet call of `tool`: see `show/errand.ts`. */
+  async errand<T>(job: Job, tool: ToolName, tabId: string, work: (tab: TabHandle) => Promise<T>): Promise<T> {
+    const run: Run = { job, tool, visits: [] };
+    this.runs.add(run);
+    try {
+      const result = await job.abortable(this.enter(run, tool, tabId, true).then(work));
+      await run.visits[0]?.leave(false);
+      return result;
+    } finally {
+      await job.finish();
+      this.runs.delete(run);
+    }
+  }
+
   busyTabs(): Set<number> {
     const running = [...this.runs].filter(({ job }) => !job.isWaitingForUser);
     return new Set(running.flatMap(({ visits }) => visits.map((visit) => visit.chromeId)));

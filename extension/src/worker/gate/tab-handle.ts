@@ -6,7 +6,9 @@ import type { StepFacts } from '../../consent/step.ts';
 import { actFacet, actPermitFacet } from '../facets/act.ts';
 import { explainSilence, focusFacet, focusPermitFacet, prepareTab } from '../facets/focus.ts';
 import { observeFacet, observePermitFacet } from '../facets/observe.ts';
+import { showFacet } from '../facets/show.ts';
 import type { Permit, PermitCore, TabCore, TabHandle, TabInfo } from '../handles.ts';
+import { standAsideFor } from '../show/stage.ts';
 import type { Exposure } from '../state/exposure.ts';
 import type { Allowances, TabGuard } from './guard.ts';
 import { handOff } from './handoff.ts';
@@ -51,6 +53,7 @@ export function createTabHandle(visit: Visit, popups: Popups, exposure: Exposure
     pageOf: (ref) => pages.pageOf(ref),
     statFile: (path) => statFile(job, path),
     saveFile: (file) => visit.check().then(() => job.abortable(state.link.saveFile(file))),
+    waitForUser: (wait) => visit.waitForUser(wait),
     handOff: (reason, url) => handOff(visit, reason, url),
     async activate(): Promise<void> {
       const decided = await visit.check();
@@ -64,6 +67,7 @@ export function createTabHandle(visit: Visit, popups: Popups, exposure: Exposure
       if (facts.action === 'navigate' && facts.destination)
         await job.abortable(exposure.beforeLoad(chromeId, facts.destination));
       job.isStepOpen = true;
+      standAsideFor(guard);
       endClaim = popups.claim(visit, opened);
       return {
         ...permitCore(visit, pages, facts, adopt),
@@ -106,7 +110,7 @@ export function createTabHandle(visit: Visit, popups: Popups, exposure: Exposure
     defer: (cleanUp) => job.defer(cleanUp),
   };
 
-  return { ...tab, ...actFacet(guard), ...observeFacet(guard), ...focusFacet(guard) };
+  return { ...tab, ...actFacet(guard), ...observeFacet(guard), ...focusFacet(guard), ...showFacet(guard) };
 }
 
 function permitCore(visit: Visit, pages: Pages, facts: StepFacts, adopt: (popupId: number) => void): PermitCore {

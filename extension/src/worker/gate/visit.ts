@@ -1,3 +1,4 @@
+import { kindOf } from '../../../../protocol/agents.ts';
 import type { ToolDeclaration } from '../../../../protocol/generated/types.ts';
 import { recallTab } from '../../browser/tab-memory.ts';
 import { type Tab, watchTab } from '../../browser/tabs.ts';
@@ -8,7 +9,7 @@ import type { Decision } from '../state/card-desk.ts';
 import type { WorkerState } from '../state/state.ts';
 import { askUser } from './ask-user.ts';
 import type { Job } from './job.ts';
-import { approvalVoid, readOnly, refusalFor, tabNotFound } from './refusals.ts';
+import { approvalVoid, outsideSchedule, readOnly, refusalFor, tabNotFound } from './refusals.ts';
 import type { WriterQueue } from './writer-queue.ts';
 
 /** A tab that is away counts as bouncing while it loads, and for this long after. */
@@ -119,13 +120,26 @@ export class Visit {
 
   /** Asks the user, and frees the tab for other calls meanwhile. */
   async ask(question: Question, onDecision?: (decision: Decision) => void): Promise<void> {
+    await this.standingBy(async () => {
+      this.question = question;
+      await askUser(this.state, this.job, question, onDecision);
+      this.question = undefined;
+    });
+  }
+
+  /** Like `ask`, for what the user does in the page itself. */
+  waitForUser<T>(wait: () => Promise<T>): Promise<T> {
+    if (kindOf(this.job.agent.id) === 'run') throw outsideSchedule('step');
+    return this.standingBy(() => this.job.waitForUser(wait()));
+  }
+
+  private async standingBy<T>(wait: () => Promise<T>): Promise<T> {
     this.release?.();
     this.onAsk?.();
-    this.question = question;
-    await askUser(this.state, this.job, question, onDecision);
-    this.question = undefined;
+    const answer = await wait();
     await this.takeTurn();
     await this.look();
+    return answer;
   }
 
   private async takeTurn(): Promise<void> {

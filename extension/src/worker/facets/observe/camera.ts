@@ -37,7 +37,7 @@ export interface Camera {
 /** How long a page may take to hear that its tab came to the front. */
 const SHOW_MS = 500;
 
-function assertAllowed(guard: TabGuard): void {
+export function assertAllowed(guard: TabGuard): void {
   if (guard.allowances().screenshots) return;
   throw new ToolError(
     'NOT_ALLOWED',

@@ -1,0 +1,37 @@
+import { isShown } from '../act/aim.ts';
+import { label } from '../act/errors.ts';
+import { frameElements } from '../dom/frames.ts';
+import { closestDeep, elementAt, focusedElement, parentOf, queryAllDeep, walk } from '../dom/tree.ts';
+import { reveal } from '../observe/subject.ts';
+import { elementOf, refOf } from '../refs.ts';
+import { own } from './own.ts';
+
+const lent = {
+  closestDeep,
+  elementAt,
+  elementOf,
+  focusedElement,
+  frameElements,
+  isShown,
+  label,
+  own,
+  parentOf,
+  queryAllDeep,
+  refOf,
+  reveal,
+  walk,
+};
+
+export type Kit = typeof lent & { methods: object };
+
+declare global {
+  var tabductKit: Kit | undefined;
+}
+
+/**
+ * The drawing code is a bundle of its own. A second copy of these functions would have its own refs, so it borrows them
+ * through the isolated world's global object, which the page cannot see.
+ */
+export function lendKit(methods: object): void {
+  globalThis.tabductKit = { ...lent, methods };
+}

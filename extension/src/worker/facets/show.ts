@@ -1,0 +1,77 @@
+import { ToolError } from '../../../../protocol/errors.ts';
+import { bannerSettled } from '../../browser/debugger/owner.ts';
+import { injectDrawing } from '../../browser/show/inject.ts';
+import { isHidden } from '../../browser/wake/windows.ts';
+import type { Mark } from '../../page/show/marks.ts';
+import { tryDebugger } from '../focus/devtools.ts';
+import type { TabGuard } from '../gate/guard.ts';
+import type { Page } from '../handles.ts';
+import type { ErrandWork } from '../show/errand.ts';
+import { clearHighlights, highlight } from '../show/highlights.ts';
+import type { Recording, Take } from '../show/recording.ts';
+import { endRecording, fileOf, recordingOf, recordingsOn, startRecording } from '../show/recordings.ts';
+import { display } from '../show/stage.ts';
+import { assertAllowed } from './observe/camera.ts';
+
+interface ShowFacet {
+  /** Gives the page the methods that draw. */
+  drawable(page: Page): Promise<Page>;
+  /**
+   * Shows the user something until `show` answers, or resolves with nothing when the time is up. `show` gets a handle
+   * of its own, which works while no caller waits. What it drew goes when it ends.
+   */
+  display<T>(timeoutMs: number, show: ErrandWork<T | undefined>): Promise<T | undefined>;
+  highlight(mark: Mark, durationMs: number): Promise<void>;
+  clearHighlights(): number;
+  /** Who is watching what the agent does here. */
+  audience(): { showCursor: boolean; recordings: Pick<Recording, 'step'>[] };
+  /** Attaches the debugger if that is allowed, and waits for its banner to take its room. */
+  preferDevtools(): Promise<void>;
+  /** `running` if this agent's recording already was. */
+  startRecording(): Promise<'running' | 'devtools' | 'in front'>;
+  stopRecording(): Promise<Omit<Take, 'video'> & { path: string }>;
+}
+
+async function start(guard: TabGuard): ReturnType<ShowFacet['startRecording']> {
+  const viewer = { agent: guard.call.agent, tabId: guard.tab.id };
+  assertAllowed(guard);
+  if (await isHidden(guard.chromeId)) await guard.requireDevtools('To record a tab that is in the background.');
+  if (recordingOf(viewer)) return 'running';
+  const starting = startRecording(viewer, guard.chromeId, 'agent');
+  await guard
+    .guarded(() => starting)
+    .catch((error: unknown) => {
+      starting.then(endRecording, () => undefined);
+      throw error;
+    });
+  return guard.allowances().devtools ? 'devtools' : 'in front';
+}
+
+async function stop(guard: TabGuard): ReturnType<ShowFacet['stopRecording']> {
+  const recording = recordingOf({ agent: guard.call.agent, tabId: guard.tab.id });
+  if (!recording) {
+    const next = 'Start one with action "start". A revoke throws a recording away.';
+    throw new ToolError('INVALID_ARGUMENT', 'You have no recording of this tab.', next, 'not_started');
+  }
+  assertAllowed(guard);
+  const take = await guard.abortable(
+    recording.finish().catch((error: unknown) => endRecording(recording).then(() => Promise.reject(error))),
+  );
+  // If the file cannot be written, the recording stays for another try.
+  const path = await guard.tab.saveFile(fileOf(recording, take));
+  await endRecording(recording);
+  return { ...take, path };
+}
+
+export function showFacet(guard: TabGuard): ShowFacet {
+  return {
+    drawable: (page) => guard.abortable(injectDrawing(guard.chromeId, page)).then(() => page),
+    display: (timeoutMs, show) => display(guard, timeoutMs, show),
+    highlight: (mark, durationMs) => highlight(guard, mark, durationMs),
+    clearHighlights: () => clearHighlights(guard),
+    audience: () => ({ showCursor: guard.allowances().settings.showCursor, recordings: recordingsOn(guard.chromeId) }),
+    preferDevtools: async () => void ((await tryDebugger(guard)) && (await bannerSettled())),
+    startRecording: () => start(guard),
+    stopRecording: () => stop(guard),
+  };
+}

@@ -1,0 +1,82 @@
+import { ToolError } from '../../../../protocol/errors.ts';
+import type { TabGuard } from '../gate/guard.ts';
+import { approvalVoid } from '../gate/refusals.ts';
+import { type ErrandWork, errand, pause, timeout } from './errand.ts';
+
+/** What may pass while the user goes from page to page. */
+const PASSING = new Set([
+  'NAVIGATED',
+  'NAVIGATION_FAILED',
+  'STALE_REF',
+  'FRAME_NOT_FOUND',
+  'TAB_PAUSED',
+  'TAB_FROZEN',
+  'TAB_DISCARDED',
+  'DIALOG_OPEN',
+  'TIMEOUT',
+]);
+const RETRY_MS = 100;
+
+interface Holder {
+  guard: TabGuard;
+  replaced: AbortController;
+  /** Aborts when another call begins or ends its acting on the tab. */
+  interruption: AbortController;
+}
+
+/** By tab: the one call that is waiting for the user in its page. */
+const holders = new Map<number, Holder>();
+const actors = new Set<TabGuard>();
+
+/**
+ * An agent's real input is as trusted as the user's. So from a call's first step to its end, nothing in that tab
+ * listens for the user or lies in the way.
+ */
+export function standAsideFor(guard: TabGuard): void {
+  if (actors.has(guard)) return;
+  const interrupt = (): void => holders.get(guard.chromeId)?.interruption.abort();
+  actors.add(guard);
+  interrupt();
+  guard.defer(() => {
+    actors.delete(guard);
+    interrupt();
+  });
+}
+
+function hold(guard: TabGuard): Holder {
+  const earlier = holders.get(guard.chromeId);
+  if (earlier?.guard === guard) return earlier;
+  if (earlier && earlier.guard.call.agent.id !== guard.call.agent.id) {
+    throw new ToolError('BUSY', 'The user is already being asked something in this tab.', 'Try again later.');
+  }
+  earlier?.replaced.abort(approvalVoid('A later guide or pick took its place.'));
+  const holder = { guard, replaced: new AbortController(), interruption: new AbortController() };
+  holders.set(guard.chromeId, holder);
+  guard.defer(() => holders.get(guard.chromeId) === holder && holders.delete(guard.chromeId));
+  return holder;
+}
+
+/** Runs `show` until it gives an answer: again on each new page, and after each action of an agent. */
+export async function display<T>(
+  guard: TabGuard,
+  timeoutMs: number,
+  show: ErrandWork<T | undefined>,
+): Promise<T | undefined> {
+  const holder = hold(guard);
+  const ended = AbortSignal.any([guard.call.signal, holder.replaced.signal]);
+  const late = timeout(timeoutMs);
+  const viewer = { agent: guard.call.agent, tabId: guard.tab.id };
+  const whenOpen: ErrandWork<T | undefined> = (tab, call) => tab.whenOpen(timeoutMs).then(() => show(tab, call));
+  for (;;) {
+    ended.throwIfAborted();
+    if (late.aborted) return undefined;
+    holder.interruption = new AbortController();
+    const signal = AbortSignal.any([ended, late, holder.interruption.signal]);
+    const isInTheWay = [...actors].some((actor) => actor.chromeId === guard.chromeId && actor !== guard);
+    const answer = await (isInTheWay ? pause(signal) : errand(viewer, signal, whenOpen)).catch((error: unknown) => {
+      if (!signal.aborted && !(error instanceof ToolError && PASSING.has(error.code))) throw error;
+      return pause(signal, RETRY_MS);
+    });
+    if (answer !== undefined) return answer;
+  }
+}
