@@ -1,5 +1,3 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { connectClient, requestInitFor, textOf, toReply } from '../../../hosts/node/src/trial/agent.ts';
 
 /** A real MCP client. `mcp` is the SDK's own object. */
@@ -13,6 +11,9 @@ export class RigClient {
   static async connect({ endpoint, token, era = 'modern', name = 'rig' }) {
     if (era === 'modern') return new RigClient(await connectClient({ endpoint, token }, name), era);
     if (era !== 'legacy') throw new Error(`The era is 'modern' or 'legacy', not ${era}.`);
+    // Few tests need this SDK, and loading it takes a third of a second.
+    const { Client } = await import('@modelcontextprotocol/sdk/client/index.js');
+    const { StreamableHTTPClientTransport } = await import('@modelcontextprotocol/sdk/client/streamableHttp.js');
     const mcp = new Client({ name, version: '1' });
     await mcp.connect(new StreamableHTTPClientTransport(new URL(endpoint), { requestInit: requestInitFor(token) }));
     return new RigClient(mcp, era);
