@@ -3,7 +3,9 @@ import type { ChatEntry } from '../../../../protocol/generated/chat-types.ts';
 import type { View } from '../contract.ts';
 import type { Tab } from '../shared/tabs.ts';
 import type { MessageName } from '../shared/text.ts';
+import { AgentsView } from './agents/view.tsx';
 import type { Draft } from './composer/draft.ts';
+import { HistoryView } from './history/view.tsx';
 
 /** What every part of the panel is given. */
 export interface PanelProps {
@@ -38,7 +40,10 @@ export interface SlashCommand {
 }
 
 /** Screens that take the chat's place, in the order of the panel's menu. */
-export const VIEWS: PanelView[] = [];
+export const VIEWS: PanelView[] = [
+  { id: 'history', title: 'panelHistory', View: HistoryView },
+  { id: 'agents', title: 'panelAgents', View: AgentsView },
+];
 
 /** Icon buttons beside Attach. */
 export const COMPOSER_TOOLS: ComponentType<PanelProps>[] = [];

@@ -12,6 +12,6 @@ export function listAgents(names: string[] | undefined): string {
   return names ? new Intl.ListFormat(t('language')).format(names.map(oneLine)) : t('allAgents');
 }
 
-export function nameAgents(view: View, ids: string[] | undefined): string {
+export function nameAgents(view: Pick<View, 'agents'>, ids: string[] | undefined): string {
   return listAgents(ids?.map((id) => view.agents.find((agent) => agent.id === id)?.name ?? t(UNNAMED[kindOf(id)])));
 }

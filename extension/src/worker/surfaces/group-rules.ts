@@ -1,3 +1,4 @@
+import { kindOf } from '../../../../protocol/agents.ts';
 import type { GroupLook, StripTab } from '../../browser/groups.ts';
 
 /** Where a tab is or belongs: the shared group, one agent's group, or none of ours. */
@@ -7,10 +8,22 @@ const BOLT = '⚡';
 /** People do not type a no-break space, so a group of their own such as "⚡ Urgent" is never taken for ours. */
 const AGENT_PREFIX = `${BOLT}\u00a0`;
 
-export function lookOf(agentName?: string): GroupLook {
-  return agentName === undefined
-    ? { title: BOLT, color: 'blue' }
-    : { title: AGENT_PREFIX + agentName, color: 'purple' };
+/** Chats' groups all have one name, so their colours tell them apart. */
+const CHAT_COLORS = ['green', 'cyan', 'orange', 'pink', 'yellow'] as const;
+
+export function agentOf(place: Place): string | undefined {
+  return place.startsWith('agent:') ? place.slice('agent:'.length) : undefined;
+}
+
+export function isChats(place: Place): boolean {
+  return kindOf(agentOf(place) ?? '') === 'chat';
+}
+
+/** `others` are the places that have a group already. */
+export function lookOf(place: Place, agentName: string, others: Place[]): GroupLook {
+  if (place === 'shared') return { title: BOLT, color: 'blue' };
+  const color = isChats(place) && CHAT_COLORS[others.filter(isChats).length % CHAT_COLORS.length];
+  return { title: AGENT_PREFIX + agentName, color: color || 'purple' };
 }
 
 export function isOurTitle(title = ''): boolean {
@@ -32,6 +45,8 @@ export function meaningOf({ tab, from, to, home }: Move): 'share' | 'offer' | 'u
   if (from === undefined || from === to) return undefined;
   // Pinning a tab takes it out of its group too.
   if (to === 'outside') return tab.isGroupable && home !== 'outside' ? 'unshare' : undefined;
-  if (home === to || home === 'shared') return undefined;
+  if (home === to) return undefined;
+  if (isChats(to)) return tab.isInHand ? 'share' : undefined;
+  if (home === 'shared') return undefined;
   return to === 'shared' && tab.isInHand ? 'share' : 'offer';
 }

@@ -13,10 +13,12 @@ import {
 } from '../../browser/groups.ts';
 import { accessTo, isOfTab, ownerOf } from '../../consent/access.ts';
 import type { ChromeTabId } from '../../consent/state.ts';
+import { changesToGive, holderOfTab, setTabChat } from '../../ui/panel/tab-chats.ts';
 import { isShareable } from '../../ui/shared/sharing.ts';
-import { oneLine, t } from '../../ui/shared/text.ts';
+import { t } from '../../ui/shared/text.ts';
+import { nameAgents } from '../../ui/shared/words.ts';
 import type { UserServices } from '../state/services.ts';
-import { isOurTitle, lookOf, meaningOf, type Place } from './group-rules.ts';
+import { agentOf, isChats, isOurTitle, lookOf, meaningOf, type Place } from './group-rules.ts';
 import type { Offers } from './offers.ts';
 import { throttled } from './throttle.ts';
 
@@ -124,9 +126,22 @@ class GroupKeeper {
       const meaning = meaningOf({ tab, from: before[tab.id], to: this.placeOf(tab), home: this.homeOf(tab) });
       if (meaning === 'unshare') await this.services.change({ type: 'unshare', target: { tab: tab.id } });
       if (!meaning || !isShareable(this.services.consent(), tab.url)) continue;
-      if (meaning === 'share') await this.services.change({ type: 'share_tab', tab: tab.id, url: tab.url });
+      if (meaning === 'share') await this.share(tab, this.placeOf(tab));
       if (meaning === 'offer') this.offers.make(tab);
     }
+  }
+
+  /** With the chat whose group it entered, or else with every client. Either way it leaves the chat that it was in. */
+  private async share(tab: StripTab, place: Place): Promise<void> {
+    const { change, consent } = this.services;
+    const [agent, former] = [agentOf(place), holderOfTab(consent(), tab.id)];
+    if (agent && isChats(place)) {
+      await setTabChat(tab.id);
+      for (const each of changesToGive(consent(), tab, agent)) await change(each);
+      return;
+    }
+    if (former) await change({ type: 'unshare', target: { tab: tab.id, agent: former } });
+    await change({ type: 'share_tab', tab: tab.id, url: tab.url });
   }
 
   private async bringHome(tab: StripTab, tabs: StripTab[]): Promise<void> {
@@ -145,7 +160,9 @@ class GroupKeeper {
     }
     this.memory.places[tab.id] = home;
     if (home === 'outside' || mate) return;
-    const look = lookOf(home === 'shared' ? undefined : this.nameOf(home));
+    const others = Object.values(this.memory.groups).map((group) => group.place);
+    const name = isChats(home) ? t('panelTitle') : nameAgents(this.services.link, [agentOf(home) ?? '']);
+    const look = lookOf(home, name, others);
     this.memory.groups[tab.groupId] = { place: home, title: look.title };
     await styleGroup(tab.groupId, look);
   }
@@ -158,14 +175,11 @@ class GroupKeeper {
   private homeOf(tab: StripTab): Place {
     const consent = this.services.consent();
     if (!consent.settings.groupTabs) return 'outside';
+    const chat = holderOfTab(consent, tab.id);
+    if (chat) return `agent:${chat}`;
     const owner = ownerOf(consent, tab.id);
     if (owner === undefined) return consent.shares.some((share) => isOfTab(share, tab.id)) ? 'shared' : 'outside';
     return accessTo(consent, owner, tab, Date.now()).state === 'hidden' ? 'outside' : `agent:${owner}`;
-  }
-
-  private nameOf(place: Place): string {
-    const agent = this.services.link.agents.find(({ id }) => `agent:${id}` === place);
-    return oneLine(agent?.name ?? t('someAgent'));
   }
 }
 

@@ -17,7 +17,7 @@ export function notify(services: UserServices, id: string, text: Text): void {
  * and holds no page text, as the system keeps a history of notifications.
  */
 export function startNotifications(ready: Promise<UserServices>): void {
-  chrome.notifications.onClicked.addListener(showPopup);
+  chrome.notifications.onClicked.addListener((id) => void (id.startsWith('chat:') || showPopup()));
   ready.then(async (services) => {
     // Those of an earlier worker announce cards that ended with it.
     let announced = new Set(Object.keys(await chrome.notifications.getAll()));

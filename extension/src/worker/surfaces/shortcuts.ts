@@ -1,6 +1,7 @@
 import type { UserChange } from '../../consent/user-changes.ts';
 import { changeToShare, standingOf } from '../../ui/shared/sharing.ts';
 import { t } from '../../ui/shared/text.ts';
+import { createChatMenu } from '../chat/menus.ts';
 import type { UserServices } from '../state/services.ts';
 
 const MENU = ['menuShare', 'menuUnshare'] as const;
@@ -26,6 +27,7 @@ export function startShortcuts(ready: Promise<UserServices>): void {
   chrome.runtime.onInstalled.addListener(async () => {
     await chrome.contextMenus.removeAll();
     for (const id of MENU) chrome.contextMenus.create({ id, title: t(id), contexts: ['page', 'frame', 'action'] });
+    createChatMenu();
   });
 }
 

@@ -1,0 +1,14 @@
+import type { ChatParams } from '../../../../../protocol/chat.ts';
+import { request } from '../host.ts';
+
+export const EXPORT_FORMATS = ['markdown', 'json'] as const;
+
+const MIME_TYPES = { markdown: 'text/markdown', json: 'application/json' };
+
+/** Saves the chat among the user's downloads. */
+export async function exportChat(params: ChatParams<'chats/export'>): Promise<void> {
+  const { fileName, text } = await request('chats/export', params);
+  const href = URL.createObjectURL(new Blob([text], { type: MIME_TYPES[params.format] }));
+  Object.assign(document.createElement('a'), { href, download: fileName }).click();
+  URL.revokeObjectURL(href);
+}

@@ -1,0 +1,36 @@
+import { useSignal } from '@preact/signals';
+import type { ComponentChildren, VNode } from 'preact';
+import { Icon } from '../../shared/icons.tsx';
+import { t } from '../../shared/text.ts';
+
+interface FoldProps {
+  summary: ComponentChildren;
+  isOpenAtFirst?: boolean;
+  /** Called only while it is open: most of a long chat is folded, and is never built. */
+  children(): ComponentChildren;
+}
+
+export function Fold({ summary, isOpenAtFirst = false, children }: FoldProps): VNode {
+  const isOpen = useSignal(isOpenAtFirst);
+  return (
+    <details class="fold" open={isOpen.value} onToggle={(event) => (isOpen.value = event.currentTarget.open)}>
+      <summary>
+        {summary}
+        <Icon name="chevron" />
+      </summary>
+      {isOpen.value && <div class="folded">{children()}</div>}
+    </details>
+  );
+}
+
+const MARKS = { completed: 'check', failed: 'warning', unfinished: 'close' } as const;
+
+export type Progress = keyof typeof MARKS | 'pending' | 'in_progress';
+
+export function Mark({ progress }: { progress: Progress }): VNode {
+  return (
+    <span class={`mark ${progress}`} role="img" aria-label={t(`panelStep_${progress}`)}>
+      {progress !== 'pending' && progress !== 'in_progress' && <Icon name={MARKS[progress]} />}
+    </span>
+  );
+}
