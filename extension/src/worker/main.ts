@@ -60,7 +60,6 @@ async function start(): Promise<Core> {
     [actWatchers, observeWatchers, focusWatchers].flatMap((make) => make(policy)),
   );
   const core = { state, exposure, gate: new Gate(state, exposure, tools) };
-  startShow(core);
   // Tabs that closed while the extension was not running.
   for (const tab of sharedTabs(state)) if (!(await getTab(tab))) forgetTab(core, tab);
   return core;
@@ -69,4 +68,5 @@ async function start(): Promise<Core> {
 forgetTabsOnChange();
 const ready: Promise<Core> = start();
 followTabs(ready);
+startShow(ready);
 startSurfaces(ready.then(forUser));

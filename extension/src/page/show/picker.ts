@@ -12,8 +12,8 @@ const DRAG_PX = 6;
 const CONTROLS = 'a[href], button, summary, select, svg, [role=button], [role=link]';
 
 export interface PickOrder {
-  /** For the top document. `reason` is left out when the user began the pick. */
-  banner?: { agent: string; reason?: string };
+  /** For the top document. `asker` is left out when the user began the pick, in the chat. */
+  banner?: { asker?: { agent: string; reason: string } };
   /** The frame elements whose documents pick too. */
   frames: string[];
 }
@@ -141,10 +141,10 @@ class Picker {
   }
 }
 
-function drawBanner({ agent, reason }: NonNullable<PickOrder['banner']>, cancel: () => void, until: AbortSignal): void {
-  const from = t('showPickFor', agentName(agent));
-  const asked = reason === undefined ? [] : [element('p', '', quotation(reason))];
-  const notes = [t('showPickHow'), ...(reason === undefined ? [] : [t('showAgentWords')])];
+function drawBanner({ asker }: NonNullable<PickOrder['banner']>, cancel: () => void, until: AbortSignal): void {
+  const from = asker ? t('showPickFor', agentName(asker.agent)) : t('showPickForChat');
+  const asked = asker ? [element('p', '', quotation(asker.reason))] : [];
+  const notes = [t('showPickHow'), ...(asker ? [t('showAgentWords')] : [])];
   let isLow = false;
   const move = button(t('showMove'), () => (isLow = !isLow));
   const buttons = element('div', 'buttons', move, button(t('showCancel'), cancel));

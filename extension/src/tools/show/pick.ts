@@ -72,7 +72,9 @@ export const pick: TabTool<'pick'> = async ({ reason, activate, timeoutMs }, tab
   // A page that cannot be drawn in is refused at once.
   await tab.page();
   if (activate) await tab.activate();
-  const picked = await tab.waitForUser(() => letUserPick(tab, { agent: call.agent.name, reason }, timeoutMs));
+  const picked = await tab.waitForUser(() =>
+    letUserPick(tab, { asker: { agent: call.agent.name, reason } }, timeoutMs),
+  );
   if (picked === null) return 'The user cancelled, and picked nothing. Do not ask again unasked.';
   return picked ?? 'The user picked nothing in time.';
 };

@@ -6,6 +6,8 @@ import type { MessageName } from '../shared/text.ts';
 import { AgentsView } from './agents/view.tsx';
 import type { Draft } from './composer/draft.ts';
 import { HistoryView } from './history/view.tsx';
+import { PickButton } from './show/pick-button.tsx';
+import { RecordSwitch, TaskRecording } from './show/recording.tsx';
 
 /** What every part of the panel is given. */
 export interface PanelProps {
@@ -46,13 +48,13 @@ export const VIEWS: PanelView[] = [
 ];
 
 /** Icon buttons beside Attach. */
-export const COMPOSER_TOOLS: ComponentType<PanelProps>[] = [];
+export const COMPOSER_TOOLS: ComponentType<PanelProps>[] = [PickButton];
 
 /** Rows below the chat's own options. */
-export const CHAT_OPTIONS: ComponentType<PanelProps>[] = [];
+export const CHAT_OPTIONS: ComponentType<PanelProps>[] = [RecordSwitch];
 
 /** Shown under each finished task. */
-export const TASK_EXTRAS: ComponentType<PanelProps & { task: FinishedTask }>[] = [];
+export const TASK_EXTRAS: ComponentType<PanelProps & { task: FinishedTask }>[] = [TaskRecording];
 
 /** Draws the notes of a topic in the transcript, in place of their plain text. */
 export const NOTE_VIEWS: Record<string, ComponentType<{ note: ChatEntry & { type: 'note' } }>> = {};

@@ -6,10 +6,10 @@ import type { Mark } from '../../page/show/marks.ts';
 import { tryDebugger } from '../focus/devtools.ts';
 import type { TabGuard } from '../gate/guard.ts';
 import type { Page } from '../handles.ts';
-import type { ErrandWork } from '../show/errand.ts';
+import { type ErrandWork, viewerOf } from '../show/errand.ts';
 import { clearHighlights, highlight } from '../show/highlights.ts';
 import type { Recording, Take } from '../show/recording.ts';
-import { endRecording, fileOf, recordingOf, recordingsOn, startRecording } from '../show/recordings.ts';
+import { endRecording, fileOf, ownRecording, recordingsOf, startRecording } from '../show/recordings.ts';
 import { display } from '../show/stage.ts';
 import { assertAllowed } from './observe/camera.ts';
 
@@ -33,11 +33,11 @@ interface ShowFacet {
 }
 
 async function start(guard: TabGuard): ReturnType<ShowFacet['startRecording']> {
-  const viewer = { agent: guard.call.agent, tabId: guard.tab.id };
+  const viewer = viewerOf(guard);
   assertAllowed(guard);
   if (await isHidden(guard.chromeId)) await guard.requireDevtools('To record a tab that is in the background.');
-  if (recordingOf(viewer)) return 'running';
-  const starting = startRecording(viewer, guard.chromeId, 'agent');
+  if (ownRecording(viewer)) return 'running';
+  const starting = startRecording(viewer, guard.chromeId);
   await guard
     .guarded(() => starting)
     .catch((error: unknown) => {
@@ -48,7 +48,7 @@ async function start(guard: TabGuard): ReturnType<ShowFacet['startRecording']> {
 }
 
 async function stop(guard: TabGuard): ReturnType<ShowFacet['stopRecording']> {
-  const recording = recordingOf({ agent: guard.call.agent, tabId: guard.tab.id });
+  const recording = ownRecording(viewerOf(guard));
   if (!recording) {
     const next = 'Start one with action "start". A revoke throws a recording away.';
     throw new ToolError('INVALID_ARGUMENT', 'You have no recording of this tab.', next, 'not_started');
@@ -69,7 +69,7 @@ export function showFacet(guard: TabGuard): ShowFacet {
     display: (timeoutMs, show) => display(guard, timeoutMs, show),
     highlight: (mark, durationMs) => highlight(guard, mark, durationMs),
     clearHighlights: () => clearHighlights(guard),
-    audience: () => ({ showCursor: guard.allowances().settings.showCursor, recordings: recordingsOn(guard.chromeId) }),
+    audience: () => ({ showCursor: guard.allowances().settings.showCursor, recordings: recordingsOf(viewerOf(guard)) }),
     preferDevtools: async () => void ((await tryDebugger(guard)) && (await bannerSettled())),
     startRecording: () => start(guard),
     stopRecording: () => stop(guard),

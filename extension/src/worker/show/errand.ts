@@ -1,6 +1,7 @@
 import { ToolError } from '../../../../protocol/errors.ts';
 import type { Agent } from '../../../../protocol/generated/types.ts';
 import type { Gate } from '../gate/gate.ts';
+import type { TabGuard } from '../gate/guard.ts';
 import { Job } from '../gate/job.ts';
 import type { Call, TabHandle } from '../handles.ts';
 
@@ -9,6 +10,8 @@ export interface Viewer {
   agent: Agent;
   tabId: string;
 }
+
+export const viewerOf = ({ call, tab }: TabGuard): Viewer => ({ agent: call.agent, tabId: tab.id });
 
 export type ErrandWork<T> = (tab: TabHandle, call: Call) => Promise<T>;
 

@@ -1,6 +1,6 @@
 import type { Mark } from '../../page/show/marks.ts';
 import type { TabGuard } from '../gate/guard.ts';
-import { errand } from './errand.ts';
+import { errand, viewerOf } from './errand.ts';
 
 const MAX_PER_AGENT = 20;
 
@@ -25,7 +25,7 @@ export function highlight(guard: TabGuard, mark: Mark, durationMs: number): Prom
   const entry = { key: keyOf(guard), remover: new AbortController() };
   const drawn = Promise.withResolvers<void>();
   standing.add(entry);
-  errand({ agent: guard.call.agent, tabId: guard.tab.id }, entry.remover.signal, async (tab) => {
+  errand(viewerOf(guard), entry.remover.signal, async (tab) => {
     const page = await tab.drawable(await tab.pageOf(mark.ref));
     // A page takes its requests in order, so the answer to the second shows that the first is drawn.
     const gone = page.ask('mark', mark, { timeoutMs: durationMs });

@@ -36,20 +36,36 @@ export class Recording {
   private progress?: Progress;
   private running?: Promise<void>;
   private reachedLimit = false;
+  /** The last try gave no picture. */
+  private isBlind = true;
   private take?: Promise<Take>;
 
-  constructor(readonly viewer: Viewer) {}
+  constructor(public viewer: Viewer) {}
 
-  /** Throws if the first picture cannot be taken or encoded. */
-  async start(): Promise<void> {
-    await this.capture();
+  async capture(): Promise<void> {
+    const [image] = await errand(this.viewer, this.stopper.signal, async (tab, call) => {
+      const { url } = await tab.info();
+      await tab.preferDevtools();
+      const output = await screenshot({}, tab, call);
+      this.url = url;
+      return output;
+    });
+    this.isBlind = false;
+    if (typeof image !== 'object' || image.type !== 'image' || !this.timeline.takes(image.data)) return;
+    const picture = new Blob([fromBase64(image.data)], { type: image.mimeType });
+    await this.send({ do: 'show', picture, afterMs: this.timeline.advance(performance.now()) });
+  }
+
+  start(): void {
     this.running = this.run();
   }
 
-  /** Adds the page as it is now, and then the cursor's way to `to`. */
-  async step(to: Point | undefined, press: boolean): Promise<void> {
+  /** Adds that tab as it is now, and then the cursor's way to `to`. */
+  async step(tabId: string, to: Point | undefined, press: boolean): Promise<void> {
+    this.viewer = { ...this.viewer, tabId };
     await this.catchUp();
-    if (this.stopper.signal.aborted) return;
+    // The cursor belongs on a picture of this moment.
+    if (this.stopper.signal.aborted || this.isBlind) return;
     this.timeline.stepped();
     const afterMs = this.timeline.advance(performance.now());
     // A fault of the encoder shows when the recording is finished.
@@ -89,6 +105,7 @@ export class Recording {
       this.nextPicture = new AbortController();
       this.alarm = new AbortController();
       await this.capture().catch((error: unknown) => {
+        this.isBlind = true;
         if (!this.stopper.signal.aborted) this.gaps.add(ToolError.from(error).code);
       });
       taken.abort();
@@ -99,19 +116,6 @@ export class Recording {
       const pace = this.timeline.isIdle(began) ? PACE_MS.idle : PACE_MS.busy;
       await pause(AbortSignal.any([this.alarm.signal, this.stopper.signal]), began + pace - performance.now());
     }
-  }
-
-  private async capture(): Promise<void> {
-    const [image] = await errand(this.viewer, this.stopper.signal, async (tab, call) => {
-      const { url } = await tab.info();
-      await tab.preferDevtools();
-      const output = await screenshot({}, tab, call);
-      this.url = url;
-      return output;
-    });
-    if (typeof image !== 'object' || image.type !== 'image' || !this.timeline.takes(image.data)) return;
-    const picture = new Blob([fromBase64(image.data)], { type: image.mimeType });
-    await this.send({ do: 'show', picture, afterMs: this.timeline.advance(performance.now()) });
   }
 
   private async send(order: Order): Promise<void> {

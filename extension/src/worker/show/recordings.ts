@@ -5,38 +5,54 @@ import type { WorkerState } from '../state/state.ts';
 import type { Viewer } from './errand.ts';
 import { Recording, type Take } from './recording.ts';
 
+/** Of each of the two kinds. */
 const MAX_RECORDINGS = 3;
 
 /** The recordings that agents started, each with its tab. */
-const running = new Map<Recording, number>();
-/** Those that the user's own switch started. No agent can stop or read one. */
-const usersOwn = new Map<Recording, number>();
+const byAgents = new Map<Recording, number>();
+/** Those of the panel's tasks. No agent can stop or read one. */
+const ofTasks = new Set<Recording>();
 
-export function recordingsOn(chromeId: number): Recording[] {
-  return [...running, ...usersOwn].flatMap(([recording, tab]) => (tab === chromeId ? recording : []));
+/** The recordings that show a step. A task's recording goes with its agent from tab to tab. */
+export function recordingsOf({ agent, tabId }: Viewer): Recording[] {
+  return [
+    ...[...byAgents.keys()].filter(({ viewer }) => viewer.tabId === tabId),
+    ...[...ofTasks].filter(({ viewer }) => viewer.agent.id === agent.id),
+  ];
 }
 
-export function recordingOf({ agent, tabId }: Viewer): Recording | undefined {
-  return [...running.keys()].find(({ viewer }) => viewer.tabId === tabId && viewer.agent.id === agent.id);
+export function ownRecording({ agent, tabId }: Viewer): Recording | undefined {
+  return [...byAgents.keys()].find(({ viewer }) => viewer.tabId === tabId && viewer.agent.id === agent.id);
 }
 
-export async function startRecording(viewer: Viewer, chromeId: number, by: 'agent' | 'user'): Promise<Recording> {
-  if (running.size + usersOwn.size >= MAX_RECORDINGS) {
+/** Throws if the first picture cannot be taken or encoded. */
+export async function startRecording(viewer: Viewer, chromeId: number): Promise<Recording> {
+  if (byAgents.size >= MAX_RECORDINGS) {
     throw new ToolError('BUSY', `${MAX_RECORDINGS} recordings are running.`, 'Stop one first.', 'not_started');
   }
   const recording = new Recording(viewer);
-  (by === 'agent' ? running : usersOwn).set(recording, chromeId);
+  byAgents.set(recording, chromeId);
   try {
-    await recording.start();
+    await recording.capture();
   } catch (error) {
     await endRecording(recording);
     throw error;
   }
+  recording.start();
+  return recording;
+}
+
+/** It begins with the first picture that can be taken. */
+export function startTaskRecording(viewer: Viewer): Recording | undefined {
+  if (ofTasks.size >= MAX_RECORDINGS) return undefined;
+  const recording = new Recording(viewer);
+  ofTasks.add(recording);
+  recording.start();
   return recording;
 }
 
 export async function endRecording(recording: Recording): Promise<void> {
-  if (running.delete(recording) || usersOwn.delete(recording)) await recording.discard();
+  if (byAgents.delete(recording) || ofTasks.delete(recording)) await recording.discard();
 }
 
 export function fileOf({ url }: Recording, { video }: Take): OutputFile {
@@ -45,24 +61,23 @@ export function fileOf({ url }: Recording, { video }: Take): OutputFile {
 
 /** A revoke throws an agent's recording away. A tab that closes leaves its file, which nobody could ask for any more. */
 export function followRecordedTabs(state: WorkerState): void {
-  state.consent.onChange(({ cause }) => {
-    for (const [recording, id] of running) {
-      const { viewer, url } = recording;
-      if (!url || state.consent.access(viewer.agent.id, { id, url }).state !== 'hidden') continue;
-      if (cause === 'tab_closed') void saveAndEnd(recording);
-      else void endRecording(recording);
-    }
-  });
-  chrome.tabs.onRemoved.addListener((chromeId) => {
-    for (const [recording, id] of running) if (id === chromeId) void saveAndEnd(recording);
-  });
-
-  async function saveAndEnd(recording: Recording): Promise<void> {
-    if (!running.delete(recording)) return;
+  const saveAndEnd = async (recording: Recording): Promise<void> => {
+    byAgents.delete(recording);
     await recording
       .finish()
       .then((take) => state.link.saveFile(fileOf(recording, take)))
       .catch(console.error);
     await recording.discard();
-  }
+  };
+  state.consent.onChange(({ cause }) => {
+    for (const [recording, id] of byAgents) {
+      const { viewer, url } = recording;
+      if (!url || state.consent.access(viewer.agent.id, { id, url }).state !== 'hidden') continue;
+      void (cause === 'tab_closed' ? saveAndEnd(recording) : endRecording(recording));
+    }
+  });
+  // Under Share Everything, a tab that closes changes no consent.
+  chrome.tabs.onRemoved.addListener((chromeId) => {
+    for (const [recording, id] of byAgents) if (id === chromeId) void saveAndEnd(recording);
+  });
 }

@@ -1,7 +1,7 @@
 import { ToolError } from '../../../../protocol/errors.ts';
 import type { TabGuard } from '../gate/guard.ts';
 import { approvalVoid } from '../gate/refusals.ts';
-import { type ErrandWork, errand, pause, timeout } from './errand.ts';
+import { type ErrandWork, errand, pause, timeout, viewerOf } from './errand.ts';
 
 /** What may pass while the user goes from page to page. */
 const PASSING = new Set([
@@ -65,7 +65,7 @@ export async function display<T>(
   const holder = hold(guard);
   const ended = AbortSignal.any([guard.call.signal, holder.replaced.signal]);
   const late = timeout(timeoutMs);
-  const viewer = { agent: guard.call.agent, tabId: guard.tab.id };
+  const viewer = viewerOf(guard);
   const whenOpen: ErrandWork<T | undefined> = (tab, call) => tab.whenOpen(timeoutMs).then(() => show(tab, call));
   for (;;) {
     ended.throwIfAborted();
