@@ -67,6 +67,8 @@ export interface ChatRunner {
   events(chatId: string, after?: number): ChatEvent[];
   /** Calls the listener with each new event, until the result is called. The chat need not exist yet. */
   follow(chatId: string, listener: (event: ChatEvent) => void): () => void;
+  /** A tool call with the token of the chat's running turn. */
+  call<Name extends ToolName>(chatId: string, tool: Name, args: ToolArguments[Name]): Promise<CallResult>;
   /** Adds a line from Tabduct to the log. */
   note(chatId: string, note: Omit<Extract<ChatEntry, { type: 'note' }>, 'type'>): void;
   /** The conversation and its steps as Markdown. */

@@ -12,6 +12,7 @@ import { checkVersion } from '../../../../protocol/wire/version.ts';
 import { VERSION } from '../state/version.ts';
 import type { Agents } from './agents.ts';
 import type { AuditLog } from './audit-log.ts';
+import type { ChatRelay } from './chat-relay.ts';
 import { Instance } from './instance.ts';
 import type { Instances } from './instances.ts';
 import { ANSWER_MS } from './limits.ts';
@@ -25,6 +26,7 @@ export interface BrowserServices {
   agents: Agents;
   audit: AuditLog;
   notices: Notices;
+  chat: ChatRelay;
   stop(): void;
 }
 
@@ -56,7 +58,7 @@ export function serveBrowser(peer: Peer, services: BrowserServices): void {
       protocolVersion: PROTOCOL_VERSION,
       version: VERSION,
       endpoint,
-      capabilities: ['control', 'files', 'restart'],
+      capabilities: ['control', 'files', 'restart', 'chat'],
       label: instance.label,
       notices: notices.list(),
       ...agents.describe(),
@@ -86,6 +88,7 @@ export function serveBrowser(peer: Peer, services: BrowserServices): void {
     self();
     return { path: await output.write(part) };
   });
+  peer.handle(methods.chatRequest, (call) => services.chat.request(peer, { instanceId: self().id }, call));
   peer.handle(methods.listBrowsers, () => listOthers(instances, self()));
   peer.handle(methods.controlBrowsers, (params) => controlOthers(instances, self(), params));
 }

@@ -1,6 +1,9 @@
 import { setMaxListeners } from 'node:events';
+import { chatIdOf } from '../../../../protocol/agents.ts';
 import { ToolError } from '../../../../protocol/errors.ts';
-import type { CallResult } from '../../../../protocol/generated/types.ts';
+import { declarations } from '../../../../protocol/generated/declarations.ts';
+import type { Agent, CallResult } from '../../../../protocol/generated/types.ts';
+import { parseToolName } from '../../../../protocol/tools.ts';
 import type { Token } from '../state/tokens.ts';
 import type { Agents } from './agents.ts';
 import { toResult } from './instance.ts';
@@ -39,11 +42,11 @@ export class Calls {
       this.admit(call);
       // A call to every browser listens once for each.
       setMaxListeners(0, controller.signal);
-      const conversation = call.conversation?.slice(0, MAX_CONVERSATION_LENGTH);
-      const agent = { id: token.id, name: token.name, conversation };
+      const agent = token.chat?.agent ?? clientAgent(call);
       const result = await this.router.route({ ...call, agent, signal: controller.signal }).catch(toResult);
       await this.agents.refresh();
       if (this.agents.isCurrent(token)) return result;
+      if (token.chat) throw taskEnded('unknown');
       throw new ToolError(
         'CANCELLED',
         'The token was revoked during the call.',
@@ -74,6 +77,12 @@ export class Calls {
   private admit(call: ClientCall): void {
     const busy = (cause: string, next: string): ToolError => new ToolError('BUSY', cause, next, 'not_started');
     if (this.refusing) throw busy('The hub is restarting.', 'Try again in a moment.');
+    const { chat } = call.token;
+    if (chat && !this.agents.isCurrent(call.token)) throw taskEnded('not_started');
+    if (chat?.readOnly && declarations[parseToolName(call.tool)].changes) {
+      const next = 'Answer with your plan, and wait for the go-ahead.';
+      throw new ToolError('READ_ONLY', 'The user wants a plan before anything changes.', next, 'not_started');
+    }
     let own = 0;
     for (const { token } of this.live) if (token.id === call.token.id) own++;
     const wait = 'Wait for a call to end, then try again.';
@@ -82,3 +91,12 @@ export class Calls {
     this.live.add(call);
   }
 }
+
+/** Only a delegate's token makes calls that belong to a task, whatever a client calls its conversation. */
+function clientAgent({ token: { id, name }, conversation: given }: ClientCall): Agent {
+  const posing = chatIdOf({ id, name, conversation: given }) !== undefined;
+  return { id, name, conversation: (posing ? `client ${given}` : given)?.slice(0, MAX_CONVERSATION_LENGTH) };
+}
+
+const taskEnded = (outcome: 'unknown' | 'not_started'): ToolError =>
+  new ToolError('CANCELLED', 'The task was stopped or has ended.', 'Make no more calls.', outcome);

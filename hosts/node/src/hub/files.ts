@@ -5,6 +5,7 @@ import { extname, isAbsolute, join, sep } from 'node:path';
 import { lookup } from 'mrmime';
 import type { FileStatResult } from '../../../../protocol/generated/types.ts';
 import { messageOf, WireCode, WireError } from '../../../../protocol/wire/errors.ts';
+import { WORK_FOLDER } from '../state/home.ts';
 import { systemCode } from '../state/problem.ts';
 import { MAX_FILE_BYTES } from './limits.ts';
 
@@ -65,7 +66,8 @@ export class CallFiles {
 
   private async isState(path: string, stats: BigIntStats): Promise<boolean> {
     const home = await realpath(this.home);
-    if (path.startsWith(home + sep) && !path.startsWith(join(home, OUTPUT_FOLDER) + sep)) return true;
+    const isUsers = [OUTPUT_FOLDER, WORK_FOLDER].some((folder) => path.startsWith(join(home, folder) + sep));
+    if (path.startsWith(home + sep) && !isUsers) return true;
     // A hard link or a bind mount has a path of its own, and a state file may itself be a link to elsewhere.
     const own = await Promise.all(
       (await readdir(home)).map((name) => stat(join(home, name), { bigint: true }).catch(() => undefined)),

@@ -15,6 +15,7 @@ import { Agents } from './agents.ts';
 import { AuditLog } from './audit-log.ts';
 import { serveBrowser } from './browser-session.ts';
 import { Calls } from './calls.ts';
+import { ChatRelay } from './chat-relay.ts';
 import { Conversations } from './conversations.ts';
 import { serveDirectCalls } from './direct-calls.ts';
 import { HttpServer } from './http-server.ts';
@@ -40,6 +41,7 @@ export class Hub {
   private readonly audit: AuditLog;
   private readonly agents: Agents;
   private readonly calls: Calls;
+  private readonly chat: ChatRelay;
   private ticker?: NodeJS.Timeout;
   private ending?: Promise<void>;
 
@@ -52,11 +54,18 @@ export class Hub {
     this.instances = new Instances(home, this.notices);
     this.conversations = new Conversations(home, this.notices);
     this.audit = new AuditLog(home, this.notices);
-    this.agents = new Agents(new Tokens(home), () => {
-      this.calls.cancelRevoked();
-      for (const { peer } of this.instances.all()) peer.notify(methods.agents, this.agents.describe());
-    });
-    this.calls = new Calls(new Router(this.instances, this.conversations), this.agents);
+    this.agents = new Agents(
+      new Tokens(home),
+      () => {
+        this.calls.cancelRevoked();
+        for (const { peer } of this.instances.all()) peer.notify(methods.agents, this.agents.describe());
+      },
+      () => this.calls.cancelRevoked(),
+    );
+    this.chat = new ChatRelay(home, this.instances, this.agents, (peer) =>
+      serveDirectCalls(peer, this.agents, this.calls),
+    );
+    this.calls = new Calls(new Router(this.instances, this.conversations, this.chat), this.agents);
     const front = new McpFront(this.calls, this.agents, () => {
       this.lastUsed = Date.now();
     });
@@ -77,7 +86,7 @@ export class Hub {
   }
 
   private tick(): void {
-    if (this.peers.size > 0) this.lastUsed = Date.now();
+    if (this.peers.size > 0 || this.chat.busy) this.lastUsed = Date.now();
     if (Date.now() - this.lastUsed > IDLE_MS) this.stop();
     this.conversations.save();
     // A fault in the file is reported to whoever calls next.
@@ -85,7 +94,7 @@ export class Hub {
   }
 
   private accept(socket: Socket): void {
-    const { home, instances, agents, audit, notices } = this;
+    const { home, instances, agents, audit, notices, chat } = this;
     const peer = streamPeer(socket, socket, 'host');
     const stop = (): void => this.stop();
     this.peers.add(peer);
@@ -94,15 +103,19 @@ export class Hub {
       this.lastUsed = Date.now();
       if (fault) log(`A connection broke the protocol: ${fault}`);
     });
-    serveBrowser(peer, { home, endpoint: endpointAt(this.port), instances, agents, audit, notices, stop });
+    serveBrowser(peer, { home, endpoint: endpointAt(this.port), instances, agents, audit, notices, chat, stop });
     peer.handle(hubMethods.status, async () => ({ proof: (await new Tokens(home).get()).id, status: this.status() }));
     serveDirectCalls(peer, agents, this.calls);
+    peer.handle(hubMethods.chat, async (call) => {
+      const { id, name } = await new Tokens(home).get();
+      return chat.request(peer, { agent: { id, name } }, call);
+    });
     peer.handle(hubMethods.stop, () => {
       stop();
       return {};
     });
     peer.handle(hubMethods.makeWay, (build) => {
-      const now = this.calls.size === 0;
+      const now = this.calls.size === 0 && !chat.busy;
       if (now) this.calls.refuseNew();
       void this.makeWay(build);
       return now;
@@ -128,6 +141,7 @@ export class Hub {
 
   /** Starts the newer build itself, under the lock, or a host of this build could bring this one back. */
   private async makeWay(build: HubBuild): Promise<void> {
+    while (this.chat.busy) await sleep(TICK_MS);
     // Calls that always overlap would put it off for ever.
     setTimeout(() => this.calls.refuseNew(), CALL_DEADLINE_MS);
     await this.calls.idle();
@@ -153,6 +167,8 @@ export class Hub {
     clearInterval(this.ticker);
     this.calls.refuseNew();
     this.conversations.save();
+    // First, so that the next hub's chat process never writes a log that this one's still does.
+    await this.chat.close();
     // Both are free before any host sees its connection end and starts the next hub.
     this.socket.close();
     const drained = this.http.close();

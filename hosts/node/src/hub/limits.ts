@@ -19,3 +19,5 @@ export const ABSENCE_MS = 60_000;
 export const ANSWER_MS = 3000;
 /** The extension answers by the call's deadline. This covers the way back. */
 export const DEADLINE_GRACE_MS = 3000;
+/** How long the chat process has to end its agents when the hub stops. */
+export const CHAT_EXIT_MS = 5000;

@@ -4,6 +4,7 @@ import { declarations } from '../../../../protocol/generated/declarations.ts';
 import type { Agent, CallResult, ErrorCode } from '../../../../protocol/generated/types.ts';
 import { parseArguments, parseToolName } from '../../../../protocol/tools.ts';
 import { methods } from '../../../../protocol/wire/methods.ts';
+import type { ChatRelay } from './chat-relay.ts';
 import type { Conversations } from './conversations.ts';
 import { askAll, callAll, didNotAnswer, HOW_TO_SHARE, NOTHING_SHARED } from './fan-out.ts';
 import type { Instance, OutgoingCall } from './instance.ts';
@@ -24,6 +25,7 @@ export class Router {
   constructor(
     private readonly instances: Instances,
     private readonly conversations: Conversations,
+    private readonly chat: ChatRelay,
   ) {}
 
   /** Throws a ToolError if no browser gives a result. */
@@ -33,7 +35,7 @@ export class Router {
     const args: Record<string, unknown> = { ...parseArguments(tool, given.arguments ?? {}) };
     const params = { tool, arguments: args, agent, deadline: Date.now() + CALL_DEADLINE_MS };
     const call = { params, changes, signal, progress };
-    if (route === 'hub') throw refusal(call, 'UNKNOWN_TOOL', `This hub does not run ${tool}.`, 'Update Tabduct.');
+    if (route === 'hub') return this.chat.callTool(call);
     const lastTab = route === 'tab' && this.conversations.lastTab(agent);
     if (lastTab) args.tabId ??= lastTab;
 

@@ -15,6 +15,8 @@ export interface BridgeOptions {
   home: string;
   port: number;
   agent?: string;
+  /** A chat's token, in place of a named one. */
+  secret?: string;
   /** Opt-in toolsets, separated by commas. */
   tools?: string;
   write(message: Message): void;
@@ -134,7 +136,7 @@ export class Bridge {
 
   /** Read for each request, so that a rotated token goes on working and a revoked one stops. */
   private async token(): Promise<string> {
-    return (await new Tokens(this.options.home).get(this.options.agent)).secret;
+    return this.options.secret ?? (await new Tokens(this.options.home).get(this.options.agent)).secret;
   }
 
   private refuse(id: unknown, code: number, message: string): void {

@@ -11,7 +11,13 @@ const DRAIN_MS = 1000;
 async function serve(flags: { agent?: string; tools?: string }): Promise<void> {
   const home = stateHome();
   const write = (message: object): void => void process.stdout.write(`${JSON.stringify(message)}\n`);
-  const bridge = new Bridge({ ...flags, home, port: preferredPort(home), write });
+  const bridge = new Bridge({
+    ...flags,
+    secret: flags.agent ? undefined : process.env.TABDUCT_CHAT_TOKEN,
+    home,
+    port: preferredPort(home),
+    write,
+  });
   const open = new Set<Promise<unknown>>();
   process.stdout.on('error', () => process.exit());
   for await (const line of linesOf(process.stdin.setEncoding('utf8'))) {

@@ -1,5 +1,5 @@
-import type { Agent, ChatCall, ChatReply } from '../../../../protocol/generated/types.ts';
-import { isChatCall, isChatReply } from '../../../../protocol/generated/validators.js';
+import type { Agent, CallParams, CallResult, ChatCall, ChatReply } from '../../../../protocol/generated/types.ts';
+import { isCallParams, isCallResult, isChatCall, isChatReply } from '../../../../protocol/generated/validators.js';
 import { isRecord } from '../../../../protocol/wire/json.ts';
 import type { NotificationMethod, RequestMethod } from '../../../../protocol/wire/peer.ts';
 
@@ -18,6 +18,10 @@ export interface ChatToken {
   secret: string;
   /** What the hub stamps on each call. */
   agent: Agent;
+  /** Names the running turn. Between turns the token makes no calls. */
+  turn?: number;
+  /** The turn is for a plan, and may change nothing. */
+  readOnly?: boolean;
 }
 
 type Relayed<Extra> = Extra & { call: ChatCall };
@@ -29,6 +33,8 @@ const isRelayed = <T>(value: unknown): value is Relayed<T> => isRecord(value) &&
 /** Between the hub and its chat process. They are no part of the wire protocol. */
 export const relayMethods: {
   request: RequestMethod<Relayed<{ origin: Origin }>, ChatReply>;
+  /** A tool whose route is `hub`. tool/cancel cancels it. */
+  tool: RequestMethod<CallParams, CallResult>;
   closed: NotificationMethod<{ connection: number }>;
   ask: RequestMethod<Relayed<{ instanceId: string }>, ChatReply>;
   notice: NotificationMethod<Relayed<{ connection?: number }>>;
@@ -37,6 +43,7 @@ export const relayMethods: {
   busy: NotificationMethod<{ busy: boolean }>;
 } = {
   request: { name: 'relay/request', isParams: isRelayed, isResult: isChatReply },
+  tool: { name: 'relay/tool', isParams: isCallParams, isResult: isCallResult },
   closed: { name: 'relay/closed', isParams: isOwn },
   ask: { name: 'relay/ask', isParams: isRelayed, isResult: isChatReply },
   notice: { name: 'relay/notice', isParams: isRelayed },

@@ -26,3 +26,8 @@ export function configuredPort(env: NodeJS.ProcessEnv = process.env): number {
 export const endpointAt = (port: number): string => `http://127.0.0.1:${port}/mcp`;
 
 export const hubLogPath = (home: string): string => join(home, 'hub.log');
+
+/** In the state folder. It holds each chat's attachments and what its agent made, which may be uploaded. */
+export const WORK_FOLDER = 'work';
+
+export const workFolder = (home: string, chatId: string): string => join(home, WORK_FOLDER, chatId);

@@ -35,6 +35,8 @@ export interface HubConnection {
   closed: Promise<unknown>;
   /** A tool call without HTTP. Closing cancels it too. Rejects with NoAnswer if it is cancelled or the hub ends first. */
   call(call: DirectCall, follower?: CallFollower): Promise<CallResult>;
+  /** For what has no method here. */
+  peer: Peer;
   close(): void;
 }
 
@@ -62,6 +64,7 @@ export async function ensureHub(options: HubOptions = {}): Promise<HubConnection
         status,
         closed: peer.closed,
         call: directCaller(peer),
+        peer,
         close: () => peer.close(),
       };
     }

@@ -1,4 +1,4 @@
-import type { CallResult } from '../../../../protocol/generated/types.ts';
+import type { CallResult, ChatCall, ChatReply } from '../../../../protocol/generated/types.ts';
 import { isRecord } from '../../../../protocol/wire/json.ts';
 import type { NotificationMethod, RequestMethod } from '../../../../protocol/wire/peer.ts';
 
@@ -59,6 +59,8 @@ const isGreeting = (value: unknown): value is Greeting =>
   isRecord(value) && isRecord(value.status) && typeof value.proof === 'string';
 const isBuild = (value: unknown): value is HubBuild =>
   isRecord(value) && typeof value.node === 'string' && typeof value.script === 'string';
+const isChatCallShape = (value: unknown): value is ChatCall =>
+  isRecord(value) && typeof value.name === 'string' && isRecord(value.params);
 const isBoolean = (value: unknown): value is boolean => typeof value === 'boolean';
 
 /** Messages that only travel on the hub's socket. They are no part of the wire protocol. */
@@ -67,6 +69,8 @@ export const hubMethods: {
   call: RequestMethod<DirectCall, CallResult>;
   progress: NotificationMethod<{ id: number; message: string }>;
   cancel: NotificationMethod<{ id: number }>;
+  /** A request to the chat process, in the default agent's name. Notices come as chat/notice. */
+  chat: RequestMethod<ChatCall, ChatReply>;
   stop: RequestMethod<object, object>;
   /** Asks the hub to make way for a newer build. True: it does so now. False: once its calls have ended. */
   makeWay: RequestMethod<HubBuild, boolean>;
@@ -75,6 +79,7 @@ export const hubMethods: {
   call: { name: 'hub/call', isParams: isCall, isResult },
   progress: { name: 'hub/progress', isParams: isProgress },
   cancel: { name: 'hub/cancel', isParams: namesCall },
+  chat: { name: 'hub/chat', isParams: isChatCallShape, isResult: isRecord },
   stop: { name: 'hub/stop', isParams: isRecord, isResult: isRecord },
   makeWay: { name: 'hub/makeWay', isParams: isBuild, isResult: isBoolean },
 };

@@ -1,6 +1,7 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { join } from 'node:path';
 import { isRecord } from '../../../../protocol/wire/json.ts';
+import type { ChatToken } from './chat-messages.ts';
 import { ensureHome } from './home.ts';
 import { withLock } from './lock.ts';
 import { Problem } from './problem.ts';
@@ -16,6 +17,8 @@ export interface Token {
   secret: string;
   /** Milliseconds since the epoch. */
   created: number;
+  /** Set on a chat's token, which is in no file. */
+  chat?: ChatToken;
 }
 
 const isToken = (value: unknown): value is Token =>
@@ -23,7 +26,7 @@ const isToken = (value: unknown): value is Token =>
   [value.id, value.name, value.secret].every((text) => typeof text === 'string' && text !== '') &&
   typeof value.created === 'number';
 const isTokenList = (value: unknown): value is Token[] => Array.isArray(value) && value.every(isToken);
-const newSecret = (): string => `tabduct_${randomBytes(32).toString('base64url')}`;
+export const newSecret = (): string => `tabduct_${randomBytes(32).toString('base64url')}`;
 const mint = (name: string): Token => ({
   id: randomBytes(12).toString('hex'),
   name,
@@ -91,7 +94,7 @@ export class Tokens {
 }
 
 /** Compares in constant time. */
-export function findBySecret(tokens: Token[], secret: string): Token | undefined {
+export function findBySecret<T extends { secret: string }>(tokens: T[], secret: string): T | undefined {
   const given = Buffer.from(secret);
   return tokens.find((token) => {
     const known = Buffer.from(token.secret);

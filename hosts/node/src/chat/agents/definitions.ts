@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+import { commandName } from '../../setup/command-name.ts';
+import { findOnPath, thisMachine } from '../../setup/machine.ts';
+import { AddedAgents, type AgentDefinition, sameName } from './added.ts';
+import { userPath } from './environment.ts';
+import { BUILTIN, KNOWN_AGENTS } from './known.ts';
+
+export interface FoundAgent extends AgentDefinition {
+  /** The PATH to run it with. */
+  path: string;
+  /** Set if its program is missing: the command that puts this right. */
+  hint?: string;
+}
+
+/** Every agent that a chat could run, the installed ones first. An added one replaces a known one of its name. */
+export async function findAgents(home: string): Promise<FoundAgent[]> {
+  const machine = thisMachine();
+  const usualPath = await userPath();
+  const tabduct = commandName(home, { ...machine, env: { PATH: usualPath } });
+  const locate = (definition: AgentDefinition, hint: string): FoundAgent => {
+    const [program = ''] = definition.command;
+    const path = definition.foundIn ? `${definition.foundIn}${delimiter}${usualPath}` : usualPath;
+    const found = isAbsolute(program) ? existsSync(program) : findOnPath(program, { ...machine, env: { PATH: path } });
+    return { ...definition, path, ...(!found && { hint: `${tabduct} agent ${hint}` }) };
+  };
+  const added = new AddedAgents(home).list();
+  const known = KNOWN_AGENTS.filter(({ name }) => !added.some((other) => sameName(other.name, name)));
+  const builtin = [process.execPath, join(import.meta.dirname, 'builtin.cjs')];
+  const all = [
+    ...added.map((agent) => locate(agent, `add ${agent.name} -- <command>`)),
+    ...known.map(({ name, title, command }) => locate({ name, title, command }, `install ${name}`)),
+    { name: BUILTIN, title: 'Built-in agent', command: builtin, path: usualPath },
+  ];
+  return [...all.filter(({ hint }: FoundAgent) => !hint), ...all.filter(({ hint }: FoundAgent) => hint)];
+}

@@ -1,0 +1,45 @@
+import { readAttachment } from './history/attachments.ts';
+import { exportChat } from './history/export.ts';
+import type { Link } from './services.ts';
+import type { Chats } from './turns/chats.ts';
+import type { Followers } from './turns/followers.ts';
+
+/** Answers the requests of protocol/schemas/chat/chats.json. */
+export function addChatRequests(link: Link, chats: Chats, followers: Followers): void {
+  link.handle('chats/send', async (message, { connection, instanceId }) => {
+    const { chatId, schedule } = message;
+    followers.connect(chatId, connection);
+    const { info } = await chats.send(message, { kind: schedule ? 'schedule' : 'panel', schedule, instanceId });
+    return info;
+  });
+  link.handle('chats/open', ({ chatId, after }, { connection }) => {
+    const { info, log } = chats.get(chatId);
+    followers.connect(chatId, connection);
+    return { info, events: log.read(after) };
+  });
+  link.handle('chats/close', ({ chatId }, { connection }) => {
+    followers.disconnect(chatId, connection);
+    return {};
+  });
+  link.handle('chats/stop', async ({ chatId }) => {
+    await chats.stop(chatId);
+    return {};
+  });
+  link.handle('chats/answer', ({ chatId, id, optionId }) => {
+    chats.answer(chatId, id, optionId);
+    return {};
+  });
+  link.handle('chats/configure', ({ chatId, settings }) => chats.get(chatId).configure(settings));
+  link.handle('chats/list', (filter) => chats.list(filter));
+  link.handle('chats/export', ({ chatId, format }) => {
+    const { info, log } = chats.get(chatId);
+    return exportChat(info, log.read(), format);
+  });
+  link.handle('chats/attachment', async ({ chatId, id }) => ({
+    data: (await readAttachment(chats.get(chatId).ownFolder, id)).toString('base64'),
+  }));
+  link.handle('chats/delete', async ({ chatId }) => {
+    await chats.delete(chatId);
+    return {};
+  });
+}
