@@ -47,6 +47,12 @@ function callsOn(outline: string, tabId: string, url: string): Call[] {
     onTab('execute_script', { code: 'return 1' }),
     onTab('get_console_logs'),
     onTab('get_network'),
+    onTab('get_storage', { area: 'cookies' }),
+    onTab('set_storage', { area: 'local', name: 'name', value: 'value' }),
+    onTab('emulate', { colorScheme: 'light' }),
+    onTab('get_performance'),
+    onTab('export_page', { format: 'har' }, 'export_page, HAR'),
+    onTab('list_page_tools'),
     onTab('navigate', { url }),
   ];
 }

@@ -52,9 +52,17 @@ export interface FileFacts {
   problem?: string;
 }
 
+type DevAction =
+  | `${'read' | 'set' | 'remove' | 'clear'}_${'cookies' | 'storage'}`
+  | 'read_bodies'
+  | 'emulate'
+  | 'save_preset'
+  | 'delete_preset'
+  | 'page_tool';
+
 /** One step as the gate judges it and a card shows it. An approval is bound to all of it. */
 export interface StepFacts extends Pick<Step, 'count' | 'button' | 'modifiers' | 'checked' | 'clear'> {
-  action: Step['action'] | 'script' | 'close' | 'read_body';
+  action: Step['action'] | 'script' | 'close' | 'read_body' | DevAction;
   /** The target as the agent named it, for a step whose control cannot be resolved yet. */
   target?: string;
   control?: ControlFacts;
@@ -71,6 +79,8 @@ export interface StepFacts extends Pick<Step, 'count' | 'button' | 'modifiers' |
   /** The step will accept a dialog. */
   acceptsDialog?: boolean;
   files?: FileFacts[];
+  /** What the page says that its tool does. */
+  description?: string;
   /** Text in the editors round the control that no form accounts for. Read only for a step that asks. */
   drafts?: FieldFacts[];
 }

@@ -1,12 +1,13 @@
 import type { Tools } from '../worker/handles.ts';
 import { actTools } from './act/index.ts';
+import { devTools } from './dev/index.ts';
 import { observeTools } from './observe/index.ts';
 import { peopleTools } from './people/index.ts';
 import { readTools } from './read/index.ts';
 import { showTools } from './show/index.ts';
 import { tabTools } from './tabs/index.ts';
 
-const groups = [tabTools, readTools, actTools, observeTools, peopleTools, showTools];
+const groups = [tabTools, readTools, actTools, observeTools, peopleTools, devTools, showTools];
 
 export const tools: Required<Tools> = {
   tab: Object.assign({}, ...groups.map((group) => group.tab)),

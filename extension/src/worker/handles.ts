@@ -2,6 +2,7 @@ import type { Agent, Content, ToolArguments, ToolName } from '../../../protocol/
 import type { FileFacts, StepFacts } from '../consent/step.ts';
 import type { PageReads, PageWrites } from '../page/methods.ts';
 import type { actFacet, actPermitFacet } from './facets/act.ts';
+import type { devFacet, devPermitFacet } from './facets/dev.ts';
 import type { focusFacet, focusPermitFacet } from './facets/focus.ts';
 import type { observeFacet, observePermitFacet } from './facets/observe.ts';
 import type { showFacet } from './facets/show.ts';
@@ -95,6 +96,7 @@ export interface PermitCore {
 /** Leave to take one step. Everything that changes a tab hangs on it. */
 export type Permit = PermitCore &
   ReturnType<typeof actPermitFacet> &
+  ReturnType<typeof devPermitFacet> &
   ReturnType<typeof observePermitFacet> &
   ReturnType<typeof focusPermitFacet>;
 
@@ -128,6 +130,7 @@ export interface TabCore {
 
 export type TabHandle = TabCore &
   ReturnType<typeof actFacet> &
+  ReturnType<typeof devFacet> &
   ReturnType<typeof observeFacet> &
   ReturnType<typeof showFacet> &
   ReturnType<typeof focusFacet>;

@@ -3,6 +3,7 @@ import { getTab } from '../browser/tabs.ts';
 import { toolNames, tools } from '../tools/index.ts';
 import { tabLine } from '../tools/tabs/tab-line.ts';
 import { actWatchers } from './facets/act.ts';
+import { devWatchers } from './facets/dev.ts';
 import { focusWatchers } from './facets/focus.ts';
 import { observeWatchers } from './facets/observe.ts';
 import { listTabs } from './gate/browser-handle.ts';
@@ -57,7 +58,7 @@ async function start(): Promise<Core> {
   await markRun();
   const state = new WorkerState(link, consent, names);
   const exposure = new Exposure(consent, (policy) =>
-    [actWatchers, observeWatchers, focusWatchers].flatMap((make) => make(policy)),
+    [actWatchers, observeWatchers, focusWatchers, devWatchers].flatMap((make) => make(policy)),
   );
   const core = { state, exposure, gate: new Gate(state, exposure, tools) };
   // Tabs that closed while the extension was not running.

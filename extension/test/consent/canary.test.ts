@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PNG } from 'pngjs';
+import { hasMagenta, savedFile, textIn } from '../dev/support.ts';
 import { useRig } from '../rig/index.ts';
 import { catalogCalls } from './catalog-calls.ts';
 import { answer, arrived, assertRefused, goTo, nextCard, tabIdIn } from './helpers.ts';
@@ -17,22 +17,26 @@ const MARK = /canary-\w/i;
 const MAGENTA = '#f0f';
 const MARKED = `<title>canary-title</title><body style="background:${MAGENTA}"><h1>canary-text</h1>
 <a href="/canary-link">canary-name</a><input value="canary-value"><button>Go</button>
-<script>console.error('canary-log'); fetch('/canary-request'); onpageshow = () => console.log('canary-shown')</script>`;
+<script>console.error('canary-log'); fetch('/canary-request'); onpageshow = () => console.log('canary-shown');
+performance.mark('canary-mark'); if (location.hostname !== 'a.test') document.cookie = localStorage.k = 'k=canary-stored'</script>`;
 const PLAIN = '<title>Plain</title><h1>Plain</h1><input><button>Go</button>';
 /** Pixels are checked as PNG, and what is typed must not be found by a later search. */
 const FIXED = {
   screenshot: { format: 'png' },
   type: { text: 'typed' },
+  emulate: { mobile: false, colorScheme: 'light', network: 'normal', reset: true },
+  export_page: { paper: undefined, landscape: undefined },
+  set_storage: {
+    name: 'set',
+    value: 'set',
+    remove: false,
+    httpOnly: undefined,
+    secure: undefined,
+    sameSite: undefined,
+  },
   guide: { steps: [{ instruction: 'Look', selector: 'body *' }] },
 };
 const marked = (host) => rig.site.page(MARKED, { host, path: '/canary-path' });
-
-function hasMagenta({ data }) {
-  const pixels = PNG.sync.read(Buffer.from(data, 'base64')).data;
-  for (let at = 0; at < pixels.length; at += 4)
-    if (pixels[at] > 200 && pixels[at + 1] < 60 && pixels[at + 2] > 200) return true;
-  return false;
-}
 
 /** Runs the whole catalog against a tab, denying every card, and returns the calls whose reply held a mark. */
 async function sweep(tabId, { keep = () => true, ...samples } = {}) {
@@ -66,7 +70,8 @@ async function sweep(tabId, { keep = () => true, ...samples } = {}) {
     const { args } = call;
     const { text, images, isError } = await denyingCards(rig.call(call.tool, args));
     const foundByWaiting = call.tool === 'wait_for' && args.text && !isError;
-    if (MARK.test(text) || images.some(hasMagenta) || foundByWaiting)
+    const file = savedFile(text);
+    if (MARK.test(file ? text + (await textIn(file)) : text) || images.some(hasMagenta) || foundByWaiting)
       leaks.push(`${call.tool} ${JSON.stringify(args)}: ${text}`);
   }
   return leaks;
@@ -93,8 +98,10 @@ const staysPut = ({ tool }) => tool !== 'navigate' && tool !== 'close_tab';
 test('the sweep finds the marks in a tab that is shared', async () => {
   const tab = await rig.openShared(PLAIN);
   await goTo(tab, marked('a.test'));
-  await tab.evaluate("console.error('canary-late')");
-  const leaks = await sweep(tab.tabId, { keep: (call) => !call.changes || call.tool === 'execute_script' });
+  await tab.evaluate("console.error((sessionStorage.k = 'canary-late'))");
+  const leaks = await sweep(tab.tabId, {
+    keep: (call) => !call.changes || ['execute_script', 'export_page'].includes(call.tool),
+  });
   const tools = new Set(leaks.map((leak) => leak.split(' ')[0]));
   const readers = [
     'list_tabs',
@@ -106,6 +113,8 @@ test('the sweep finds the marks in a tab that is shared', async () => {
     'execute_script',
     'get_console_logs',
     'get_network',
+    'get_storage',
+    'export_page',
   ];
   assert.deepEqual(
     readers.filter((tool) => !tools.has(tool)),

@@ -1,5 +1,6 @@
 import type { Box } from '../../page/dom/frames.ts';
 import type { DebugSession } from '../debugger/session.ts';
+import { emulatedMetrics } from '../dev/emulation.ts';
 import { type Format, JPEG_QUALITY } from './front-tab.ts';
 
 const casting = new WeakSet<DebugSession>();
@@ -19,9 +20,22 @@ export async function hideScrollbars(session: DebugSession, hidden: boolean): Pr
   await session.send('Emulation.setScrollbarsHidden', { hidden });
   // The change shows only when the viewport is next resized.
   const { clientHeight } = (await session.send('Page.getLayoutMetrics')).cssLayoutViewport;
-  const size = { width: 0, height: clientHeight + 1, deviceScaleFactor: 0, mobile: false };
+  const emulated = emulatedMetrics(session);
+  const size = {
+    width: 0,
+    deviceScaleFactor: 0,
+    mobile: false,
+    ...emulated,
+    height: (emulated?.height || clientHeight) + 1,
+  };
   await session.send('Emulation.setDeviceMetricsOverride', size);
-  await session.send('Page.getLayoutMetrics').finally(() => session.send('Emulation.clearDeviceMetricsOverride'));
+  await session
+    .send('Page.getLayoutMetrics')
+    .finally(() =>
+      emulated
+        ? session.send('Emulation.setDeviceMetricsOverride', emulated)
+        : session.send('Emulation.clearDeviceMetricsOverride'),
+    );
 }
 
 export async function captureViewport(session: DebugSession, format: Format): Promise<string> {

@@ -34,9 +34,25 @@ function actionRisks(step: StepFacts, reader: Reader): Risk[] {
       return deletesWhenOpened(step.destination, reader) ? ['delete'] : [];
     case 'upload':
     case 'script':
+    case 'page_tool':
       return [step.action];
     case 'read_body':
+    case 'read_bodies':
       return ['private_data'];
+    // Unlike a body's, these credentials are not masked, so leave to read bodies must not cover them.
+    case 'read_cookies':
+    case 'read_storage':
+      return ['site_data'];
+    case 'remove_cookies':
+    case 'remove_storage':
+    case 'clear_cookies':
+    case 'clear_storage':
+      return ['delete'];
+    case 'set_cookies':
+    case 'set_storage':
+    case 'emulate':
+    case 'save_preset':
+    case 'delete_preset':
     case 'hover':
     case 'scroll':
     case 'wait':

@@ -85,6 +85,18 @@ function Step({ step: { facts, risks, origin }, earlier, isElsewhere }: StepProp
           {t('scriptWarning')}
         </p>
       )}
+      {risks.includes('site_data') && (
+        <p class="warning">
+          <Icon name="warning" />
+          {t('siteDataWarning')}
+        </p>
+      )}
+      {facts.description && (
+        <>
+          <p class="hint">{t('pageToolDescription')}</p>
+          <Exact text={facts.description} />
+        </>
+      )}
       {held && (
         <>
           <p class="hint">{t('fieldHolds')}</p>

@@ -1,3 +1,4 @@
+import type { Access } from '../../consent/access.ts';
 import type { Settings } from '../../consent/state.ts';
 import type { Call, TabCore } from '../handles.ts';
 
@@ -20,6 +21,8 @@ export interface TabGuard {
   abortable<T>(work: Promise<T>): Promise<T>;
   /** Whether the agent may see something from `url` that happened while the tab was at `topUrl`. */
   mayRead(topUrl: string, url: string): boolean;
+  /** What the agent may do now, at the address where the call last saw the tab. It answers after the call too. */
+  access(): Access;
   allowances(): Allowances;
   /** Resolves if DevTools is allowed, asking by a card that shows `reason` if need be. */
   requireDevtools(reason: string): Promise<void>;

@@ -55,7 +55,7 @@ export class StepCheck {
 
   private isApproved(index: number, step: PlannedStep): boolean {
     const level = this.levelOn(step.origin);
-    if (level === 'read' && step.facts.action !== 'read_body') throw readOnly();
+    if (level === 'read' && !step.facts.action.startsWith('read_')) throw readOnly();
     if (isCovered(this.plan, index, step)) return true;
     // It is not the step that the card showed, so it does not account for what its field holds in a later one.
     this.plan[index] = undefined;

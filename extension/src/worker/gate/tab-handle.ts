@@ -4,6 +4,7 @@ import { judgeSite, mayReadFrame } from '../../consent/filter.ts';
 import { originOf } from '../../consent/origins.ts';
 import type { StepFacts } from '../../consent/step.ts';
 import { actFacet, actPermitFacet } from '../facets/act.ts';
+import { devFacet, devPermitFacet } from '../facets/dev.ts';
 import { explainSilence, focusFacet, focusPermitFacet, prepareTab } from '../facets/focus.ts';
 import { observeFacet, observePermitFacet } from '../facets/observe.ts';
 import { showFacet } from '../facets/show.ts';
@@ -74,6 +75,7 @@ export function createTabHandle(visit: Visit, popups: Popups, exposure: Exposure
         ...actPermitFacet(guard),
         ...observePermitFacet(guard),
         ...focusPermitFacet(guard),
+        ...devPermitFacet(guard),
       };
     },
     async popups(): Promise<{ tabId?: string; url?: string }[]> {
@@ -101,6 +103,7 @@ export function createTabHandle(visit: Visit, popups: Popups, exposure: Exposure
     abortable: (work) => job.abortable(work),
     mayRead: (topUrl, url) =>
       visit.accessAt(topUrl).state === 'open' && mayReadFrame(state.consent.current.settings.filter, topUrl, url),
+    access: () => visit.accessAt(visit.last.tab.url),
     allowances: () => allowancesOf(visit, quiet),
     async requireDevtools(reason): Promise<void> {
       if (allowancesOf(visit, quiet).devtools) return;
@@ -110,7 +113,14 @@ export function createTabHandle(visit: Visit, popups: Popups, exposure: Exposure
     defer: (cleanUp) => job.defer(cleanUp),
   };
 
-  return { ...tab, ...actFacet(guard), ...observeFacet(guard), ...focusFacet(guard), ...showFacet(guard) };
+  return {
+    ...tab,
+    ...actFacet(guard),
+    ...observeFacet(guard),
+    ...focusFacet(guard),
+    ...devFacet(guard),
+    ...showFacet(guard),
+  };
 }
 
 function permitCore(visit: Visit, pages: Pages, facts: StepFacts, adopt: (popupId: number) => void): PermitCore {

@@ -4,6 +4,7 @@ import { captureFrontTab, type Format, inCaptureTurn, wouldWaitForQuota } from '
 import { type Capture, develop, MAX_SIDE, type Picture, type Retouch } from '../../../browser/capture/paint.ts';
 import { attachedSession } from '../../../browser/debugger/owner.ts';
 import type { DebugSession } from '../../../browser/debugger/session.ts';
+import { emulatedMetrics } from '../../../browser/dev/emulation.ts';
 import type { Box } from '../../../page/dom/frames.ts';
 import type { MediaAddress } from '../../../page/observe/media/survey.ts';
 import type { View } from '../../../page/observe/view.ts';
@@ -110,7 +111,10 @@ export async function openCamera(
     }
     const base64 = await (session ? captureViewport(session, format) : captureFrontTab(guard.chromeId, format));
     const { x, y, scale } = view.pinch;
-    return base64 ? { format, base64, from: { x, y, width: view.width / scale } } : undefined;
+    // On a phone the page's viewport can be wider than the screen.
+    const phone = session && emulatedMetrics(session);
+    const width = (phone?.mobile ? phone.width : view.width) / scale;
+    return base64 ? { format, base64, from: { x, y, width } } : undefined;
   }
 
   return {

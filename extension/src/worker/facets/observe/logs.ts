@@ -37,6 +37,12 @@ function clean(guard: TabGuard, mask: CredentialMask, [top]: Lineage, text: stri
   return mask.text(hideAddresses(text, (url) => guard.mayRead(top, url)));
 }
 
+/** Masks a text as the logs are masked, for a file that is made of the page at `topUrl`. */
+export function cleanerOf(guard: TabGuard, topUrl: string): (text: string) => string {
+  const mask = maskOf(guard);
+  return (text) => clean(guard, mask, [topUrl], text);
+}
+
 /** Without DevTools a log is only shorter, so neither a card nor a failure to attach stands in its way. */
 async function attachIfAllowed(guard: TabGuard): Promise<boolean> {
   const attached = await tryDebugger(guard).catch(() => undefined);
@@ -78,8 +84,8 @@ function visibleExchanges(guard: TabGuard): Exchange[] {
 }
 
 function exchangeOf(guard: TabGuard, id: number): Exchange {
-  const exchange = visibleExchanges(guard).find((each) => each.id === id);
-  if (exchange) return exchange;
+  const exchange = networkLog.read(guard.chromeId).entries.find((each) => each.id === id);
+  if (exchange && isVisible(guard.mayRead, exchange.lineage, exchange.url)) return exchange;
   const cause = `There is no request with the id ${id}, or no longer.`;
   throw new ToolError('INVALID_ARGUMENT', cause, 'Call get_network without id to list the requests.');
 }
@@ -114,9 +120,9 @@ export function readRequest(guard: TabGuard, id: number): RequestDetail {
 async function fromCache(guard: TabGuard, exchange: Exchange): Promise<RequestBodies['response'] | undefined> {
   const { url, method, status, responseHeaders } = exchange;
   const header = (wanted: string): string => responseHeaders.find(([name]) => name.toLowerCase() === wanted)?.[1] ?? '';
-  const isReplaced = visibleExchanges(guard).some(
-    (each) => each.id > exchange.id && each.url === url && !each.servedBy,
-  );
+  const isReplaced = networkLog
+    .read(guard.chromeId)
+    .entries.some((each) => each.id > exchange.id && each.url === url && !each.servedBy);
   if (method !== 'GET' || status !== 200 || !isText(header('content-type')) || isReplaced) return undefined;
   const body = await (await guard.tab.page()).ask('cachedBody', {
     url,

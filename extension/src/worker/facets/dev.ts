@@ -1,0 +1,67 @@
+import { type Cookie, type CookieChange, cookiesOf, removeCookie, setCookie } from '../../browser/dev/cookies.ts';
+import type { Emulation } from '../../browser/dev/emulation.ts';
+import type { Vital } from '../../page/dev/vitals.ts';
+import type { TabGuard, TabWatcher, WatchPolicy } from '../gate/guard.ts';
+import type { Page } from '../handles.ts';
+import { emulate, emulationOf, watchEmulations } from './dev/emulations.ts';
+import { openPrinter, type Printer } from './dev/printer.ts';
+import { startTrace, stopTrace, type Trace, watchTraces } from './dev/traces.ts';
+
+interface DevFacet {
+  /** The extension's. */
+  version: string;
+  emulation(): Emulation;
+  vitals(page: Page): Promise<Vital[]>;
+  startTrace(): Promise<void>;
+  stopTrace(): Promise<Trace>;
+  printer(): Promise<Printer>;
+}
+
+/** The cookies are those of the site in `top`, the tab's top document. */
+interface DevPermitFacet {
+  emulate(emulation: Emulation): Promise<void>;
+  cookies(top: Page): Promise<Cookie[]>;
+  setCookie(top: Page, change: CookieChange, replaces?: Cookie): Promise<void>;
+  removeCookie(top: Page, cookie: Cookie): Promise<void>;
+}
+
+const { version } = chrome.runtime.getManifest();
+
+export function devFacet(guard: TabGuard): DevFacet {
+  return {
+    version,
+    emulation: () => emulationOf(guard),
+    async vitals(page: Page): Promise<Vital[]> {
+      const target = { tabId: guard.chromeId, documentIds: [page.documentId] };
+      // The request that follows says why a page does not answer.
+      const loading = chrome.scripting.executeScript({
+        target,
+        files: ['dist/page/dev/vitals.js'],
+        injectImmediately: true,
+      });
+      await Promise.all([guard.abortable(loading.catch(() => undefined)), page.ask('view', null)]);
+      return page.ask('readVitals', null);
+    },
+    startTrace: () => startTrace(guard),
+    stopTrace: () => stopTrace(guard),
+    printer: () => openPrinter(guard),
+  };
+}
+
+export function devPermitFacet(guard: TabGuard): DevPermitFacet {
+  const onSite = <T>(top: Page, work: (site: URL) => Promise<T>): Promise<T> =>
+    guard.guarded(() => {
+      top.gone.throwIfAborted();
+      return work(new URL(top.url));
+    });
+  return {
+    emulate: (emulation) => emulate(guard, emulation),
+    cookies: (top) => onSite(top, (site) => cookiesOf(guard.chromeId, site)),
+    setCookie: (top, change, replaces) => onSite(top, (site) => setCookie(site, change, replaces)),
+    removeCookie: (top, cookie) => onSite(top, (site) => removeCookie(site, cookie)),
+  };
+}
+
+export function devWatchers(policy: WatchPolicy): TabWatcher[] {
+  return [watchEmulations(policy), watchTraces(policy)];
+}
