@@ -180,6 +180,7 @@ describe('find', () => {
       const ref = refOf(await tab.ok('find', { text }), '[e');
       assert.match(await contentOf(tab, { ref, format: 'html' }), new RegExp(`^<span id="${id}"`));
     }
+    assert.deepEqual(await found(tab, { text: 'forward' }), ['[e] clickable "Forward"']);
   });
 
   test('searches every tab that the agent can see, and no other', async () => {

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { createRequire } from 'node:module';
+import { dirname } from 'node:path';
 import { test } from 'node:test';
 import { until, useRig } from '../rig/index.ts';
 import { allParts, contentOf, cursorIn, everythingRead, fencedIn, outlineOf, refOf, repeat } from './reading.ts';
@@ -119,6 +121,93 @@ test('finds a pointer set on hover, icons and items inside a clickable row, and 
     '[e] clickable "Handle" draggable',
     '[e] clickable hint="circle red"',
   ]);
+});
+
+test('finds what only a framework listens on, in a tab that was shared after it loaded', async () => {
+  const script = await rig.site.bundle(`
+    import { createRoot } from 'react-dom/client';
+    import { flushSync } from 'react-dom';
+    import { createApp, h } from 'vue';
+    import { h as element, render } from 'preact';
+    const onClick = () => {};
+    flushSync(() => createRoot(react).render(<><div onClick={onClick}>React</div><p onKeyDown={onClick}>Keys</p></>));
+    createApp({ render: () => h('div', { onClick }, 'Vue') }).mount('#vue');
+    render(element('div', { onClick }, 'Preact'), small);
+    property.onclick = onClick;
+    $('#direct').on('click', onClick);
+    $(document).on('click', '.later', onClick).on('click', ':visible', onClick);`);
+  const jquery = rig.site.folder('/jquery', dirname(createRequire(import.meta.url).resolve('jquery')));
+  const lines = await outline(`<div id="react"></div><div id="vue"></div><div id="small"></div>
+    <p id="property">Property</p><p id="direct">Direct</p><p class="later">Delegated</p><p>Plain</p>
+    <script src="${jquery}jquery.min.js"></script>${script}`);
+  const clickable = (names) => names.split(' ').map((name) => `[e] clickable "${name}"`);
+  assert.deepEqual(lines, [
+    ...clickable('React'),
+    '"Keys"',
+    ...clickable('Vue Preact Property Direct Delegated'),
+    '"Plain"',
+  ]);
+});
+
+test('finds what gets a plain listener in a shared tab, and leaves no hook once the share ends', async () => {
+  const tab = await rig.openShared('<p>Start', { level: 'full' });
+  const url = rig.site.page(`<div id="app" style="height:500px"><p id="word">Word</p><p id="gone">Gone</p>
+    <ul id="list"><li>One<li>Two</ul><div id="box" style="width:20px;height:20px;background:red"></div><p id="host"></p>
+    <div id="pair"><input aria-label="A"><input aria-label="B"></div></div>
+    <script>const listener = () => {}; const inner = host.attachShadow({ mode: 'open' }).appendChild(document.createElement('b'));
+    inner.append('Inner');
+    for (const each of [app, word, gone, list, box, inner, pair]) each.addEventListener('click', listener);
+    gone.removeEventListener('click', listener)</script>`);
+  await tab.ok('navigate', { url });
+  assert.deepEqual(await outlineOf(tab), [
+    '[e] clickable "Word"',
+    '"Gone"',
+    '[e] clickable "One"',
+    '[e] clickable "Two"',
+    '[e] clickable hint="box"',
+    '[e] clickable "Inner"',
+    '[e] textbox "A"',
+    '[e] textbox "B"',
+  ]);
+  const isNative = () =>
+    tab.evaluate(() => String(EventTarget.prototype.addEventListener).includes('addEventListener'));
+  assert.equal(await isNative(), false);
+  await rig.change({ type: 'revoke_all' });
+  await until(isNative);
+});
+
+test('gives refs to the icons and boxes in a clickable row, and finds any other graphic on request', async () => {
+  const tab = await rig.openShared(`
+    <style>.star::before { content: '*' } .box { display: inline-block; width: 12px; height: 12px; border: 1px solid }</style>
+    <table><tr style="cursor:pointer"><td><span class="box"></span><td>Mail<td><svg class="bin" width="9" height="9"><path d="M0 0h9v9z"/></svg></table>
+    <span style="cursor:pointer"><i class="star"></i> Like</span>
+    <p>Colour <span id="swatch" class="box"></span><span class="box" style="visibility:hidden"></span><span></span></p>
+    <script>swatch.addEventListener('click', () => { document.title = 'picked' })</script>`);
+  const lines = await outlineOf(tab, { filter: 'interactive' });
+  assert.deepEqual(lines.slice(0, 4), [
+    '[e] row clickable near="Mail"',
+    ' [e] clickable hint="box" near="Mail"',
+    ' [e] clickable hint="bin" near="Mail"',
+    '[e] clickable "Like"',
+  ]);
+  const found = await tab.ok('find', { role: 'graphic', text: 'colour' });
+  assert.match(found, /^1 match:\n.*\n\[e\d+\] graphic hint="swatch box" near="Colour"\n/);
+  await tab.ok('click', { ref: refOf(found, 'swatch') });
+  assert.equal((await tab.info()).title, 'picked');
+});
+
+test('leaves out text that a margin or indent pushes away, which still names its control', async () => {
+  const tab = await rig.openShared(`
+    <p style="text-indent:-9999px">unseen <b>unseen</b></p><div style="margin-left:-9999px"><p>unseen</p></div>
+    <p style="text-indent:100%;white-space:nowrap;overflow:hidden">unseen</p><p><span style="margin-left:-9999px">unseen</span></p>
+    <div style="position:absolute;margin-top:-9999px">unseen</div>
+    <p style="margin:0 -9999px;padding:0 9999px">Full bleed</p><p style="text-indent:-150px;padding-left:150px">Hanging</p>
+    <button style="text-indent:-9999px;width:30px">Close</button>
+    <label for="q" style="display:block;text-indent:-9999px">Search</label><input id="q"><div style="height:3000px"></div>`);
+  await tab.evaluate(() => scrollTo(0, 2000));
+  assert.deepEqual(await outlineOf(tab), ['"Full bleed"', '"Hanging"', '[e] button "Close"', '[e] textbox "Search"']);
+  assert.equal(await contentOf(tab), 'Full bleed\n\nHanging');
+  assert.equal(await contentOf(tab, { selector: 'div > p', format: 'text' }), '');
 });
 
 test('leaves out what a person cannot perceive', async () => {

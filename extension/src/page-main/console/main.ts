@@ -1,3 +1,4 @@
+import { hookListeners } from '../listeners/hook.ts';
 import { type ConsoleLine, LEAVE, type Level, LINE, LISTEN, PROBE } from './events.ts';
 import { format, preview } from './format.ts';
 
@@ -108,6 +109,7 @@ function install(): void {
   const leaveIfUnclaimed = (): number => later(() => backlog && installed.abort(), UNCLAIMED_MS);
   if (document.readyState === 'complete') leaveIfUnclaimed();
   else addEventListener('load', leaveIfUnclaimed, { signal });
+  hookListeners(signal);
 }
 
 if (dispatchEvent(new Event(PROBE, { cancelable: true }))) install();

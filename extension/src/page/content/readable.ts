@@ -1,5 +1,6 @@
 import { highlightedCode } from '../dom/code.ts';
 import { attribute } from '../dom/native.ts';
+import { pushesAt, pushesIn } from '../dom/pushed.ts';
 import { FIELD_TAGS, FRAME_TAGS } from '../dom/role.ts';
 import { isSecretField } from '../dom/secrets.ts';
 import { type Ink, isInked, isUsable, type Sight, sightAt, sightOf } from '../dom/sight.ts';
@@ -37,7 +38,7 @@ function spaced(text: string): string {
 /** Feeds `sink` with what is drawn under `root`. Returns whether it got to the end. */
 export function readInto(sink: Sink, root: Element): boolean {
   const levels: (Ink & { sight: Sight; asWritten?: boolean })[] = [];
-  let level: (typeof levels)[number] = { sight: sightAt(parentOf(root)) };
+  let level: (typeof levels)[number] = { sight: sightAt(parentOf(root)), pushes: pushesAt(parentOf(root)) };
   const isLate = timeLimit();
   const feed = (text: string): boolean => {
     if (level.style && /[\n\t]| {2}/.test(text)) level.asWritten ??= keepsSpaces(level.style);
@@ -62,7 +63,7 @@ export function readInto(sink: Sink, root: Element): boolean {
       // What is not drawn still parts its neighbours, but is no picture or link.
       sink.open(element, sight === 'shown' ? tag : 'span', display);
       levels.push(level);
-      level = { tag, sight, style };
+      level = { tag, sight, style, pushes: pushesIn(element, style, display, level.pushes) };
       const code = sight === 'shown' ? highlightedCode(element, tag) : undefined;
       if (code === undefined) return true;
       feed(code);
@@ -74,7 +75,7 @@ export function readInto(sink: Sink, root: Element): boolean {
       level = levels.pop() ?? level;
     },
     text(node) {
-      if (level.sight === 'shown') eachChunk(node, (chunk) => !isInked(level, chunk) || feed(chunk));
+      if (level.sight === 'shown') eachChunk(node, (chunk) => !isInked(level, node, chunk) || feed(chunk));
     },
   };
   walk(root, visitor);

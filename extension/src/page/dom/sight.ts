@@ -1,4 +1,5 @@
 import { animationsOf, checkVisibility, hasAttribute, rectOf, tagOf } from './native.ts';
+import { isPushedAway, type Push } from './pushed.ts';
 import { FIELD_TAGS } from './role.ts';
 import { isMasked } from './text.ts';
 import { parentOf } from './tree.ts';
@@ -31,7 +32,7 @@ function isMovedAway(element: Element, style: CSSStyleDeclaration, position: str
   if (position === 'fixed') return rect.width > 0 && rect.height > 0 && isOutOfView(rect) && innerWidth > 0;
   if (rect.right > 0 && rect.bottom > 0) return false;
   // Being scrolled out of view is not being moved away.
-  return Number.parseFloat(style.left) < FAR_OFF || Number.parseFloat(style.top) < FAR_OFF;
+  return [style.left, style.top, style.marginLeft, style.marginTop].some((shift) => Number.parseFloat(shift) < FAR_OFF);
 }
 
 function isClipped(element: Element, style: CSSStyleDeclaration, position: string): boolean {
@@ -110,13 +111,14 @@ export interface Ink {
   tag?: string;
   style?: CSSStyleDeclaration;
   drawsText?: boolean;
+  pushes: Push[];
 }
 
-/** False for words that are not drawn, or too small or too clear to be seen. */
-export function isInked(parent: Ink, text: string): boolean {
+/** False for words that are not drawn, too small or too clear to be seen, or pushed out of sight. */
+export function isInked(parent: Ink, node: Text, text: string): boolean {
   if (!parent.style || !/\S/.test(text)) return true;
   parent.drawsText ??= !FALLBACK_TAGS.has(parent.tag ?? '') && drawsText(parent.style);
-  return parent.drawsText;
+  return parent.drawsText && !isPushedAway(node, parent.pushes);
 }
 
 /** The sight of an element met outside a walk. */

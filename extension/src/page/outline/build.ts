@@ -1,14 +1,17 @@
 import { highlightedCode } from '../dom/code.ts';
 import { nameOf } from '../dom/name.ts';
-import { attribute, hasAttribute, matches, queryAll } from '../dom/native.ts';
+import { attribute, hasAttribute, isElement, matches, queryAll } from '../dom/native.ts';
+import { pushesAt, pushesIn } from '../dom/pushed.ts';
 import { FIELD_TAGS, plainRoleOf, roleOf } from '../dom/role.ts';
 import { type Ink, isBlock, isInked, isPerceivable, isUsable, type Sight, sightAt, sightOf } from '../dom/sight.ts';
 import { CHUNK, eachChunk, flatten, keepsSpaces, tidy } from '../dom/text.ts';
 import { closestDeep, containsDeep, parentOf, timeLimit, type Visitor, walk } from '../dom/tree.ts';
 import { classify, clickable, finish, HAS_HANDLER, spannedCells } from './classify.ts';
 import { detailOf, scrollDetail } from './detail.ts';
+import { isIconInRow } from './graphics.ts';
 import { type Item, newItem } from './item.ts';
 import { resolveLabel } from './labels.ts';
+import { isOneTarget, listenersUnder } from './listeners.ts';
 import { isInFront } from './modal.ts';
 import { hoverPointerSelector, isInviting, isOwnTarget } from './pointer.ts';
 
@@ -42,10 +45,15 @@ interface Level extends Ink {
   item: Item | undefined;
   /** Where new items go. */
   holder: Item;
+  /** The nearest item round it that takes clicks. */
+  target: Item | undefined;
   depth: number;
 }
 
 const hasField = (label: Element): boolean => label instanceof HTMLLabelElement && label.control !== null;
+
+/** A control with a role, whose parts are not targets of their own. */
+const isWidget = ({ kind, role }: Item): boolean => kind === 'control' && role !== 'clickable';
 
 function isDrawnArea(element: Element): boolean {
   const map = element instanceof HTMLAreaElement && element.href ? element.closest('map') : null;
@@ -61,6 +69,7 @@ class Builder implements Visitor {
   private readonly fields = new Map<Node, Item>();
   private readonly isLate = timeLimit();
   private readonly hoverPointer = hoverPointerSelector();
+  private readonly listeners: Set<Element>;
   private room: number;
   private run = '';
   private runStart: Element | Text | undefined;
@@ -75,18 +84,21 @@ class Builder implements Visitor {
     const inert = parent !== null && closestDeep(parent, (element) => hasAttribute(element, 'inert')) !== undefined;
     const covered = modal ? !containsDeep(modal, root) : inert;
     this.room = maxChars ?? Number.POSITIVE_INFINITY;
+    this.listeners = listenersUnder(root);
     this.top = newItem('plain', root, '', '', false);
     const pointer = parent !== null && isInviting(getComputedStyle(parent).cursor);
     const sight = sightAt(parent);
     this.level = {
       tag: undefined,
       style: undefined,
+      pushes: pushesAt(parent),
       sight,
       block: true,
       pointer,
       covered,
       item: undefined,
       holder: this.top,
+      target: undefined,
       depth: 0,
     };
   }
@@ -104,8 +116,9 @@ class Builder implements Visitor {
     if (block) this.flush();
     else if (display !== 'inline' && display !== 'contents') this.run += ' ';
     const pointer = isInviting(style.cursor) || (this.hoverPointer !== '' && matches(element, this.hoverPointer));
-    const { covered, holder, depth } = parent;
-    const level: Level = { tag, style, sight, block, pointer, covered, item: undefined, holder, depth };
+    const { covered, holder, target, depth } = parent;
+    const pushes = pushesIn(element, style, display, parent.pushes);
+    const level: Level = { tag, style, pushes, sight, block, pointer, covered, item: undefined, holder, target, depth };
     if (this.options.modal) level.covered = this.isCovered(element, style, block);
     const usable = sight === 'shown' || isUsable(element, tag, sight, parent.sight);
     if (usable && !this.open(element, tag, style, level)) return false;
@@ -128,7 +141,7 @@ class Builder implements Visitor {
 
   text(node: Text): void {
     if (this.level.sight !== 'shown') return;
-    eachChunk(node, (chunk) => !isInked(this.level, chunk) || this.append(node, chunk));
+    eachChunk(node, (chunk) => !isInked(this.level, node, chunk) || this.append(node, chunk));
   }
 
   end(): void {
@@ -177,14 +190,16 @@ class Builder implements Visitor {
         item = newItem('container', element, 'region', nameOf(element, 'region'), level.covered);
       item.detail += scrolled;
     } else if (item?.kind !== 'control' && item?.kind !== 'frame' && !isPage) {
-      const pointed =
-        level.pointer &&
-        (!this.level.pointer || (level.holder.role === 'clickable' && isOwnTarget(element, tag, style)));
-      if (pointed || (special && item?.kind !== 'container' && matches(element, HAS_HANDLER))) {
+      if (
+        this.takesClicks(element, tag, style, level) ||
+        (item?.kind !== 'container' && this.hasHandler(element, special))
+      ) {
         item = this.makeClickable(element, item, level.covered);
+        level.target = item;
       }
     }
     if (!item) return true;
+    if (item.kind === 'control') level.target = item;
     if (level.depth >= MAX_DEPTH && item.kind !== 'control' && item.kind !== 'frame') return true;
     this.add(item);
     if (FIELD_TAGS.has(tag)) this.fields.set(element, item);
@@ -198,6 +213,19 @@ class Builder implements Visitor {
       level.depth++;
     }
     return true;
+  }
+
+  /** By its cursor, or by its place in something clickable. */
+  private takesClicks(element: Element, tag: string, style: CSSStyleDeclaration, { pointer, target }: Level): boolean {
+    if (pointer && !this.level.pointer) return true;
+    if (!target || isWidget(target) || !isElement(target.node)) return false;
+    return (pointer && isOwnTarget(element, tag, style)) || isIconInRow(element, tag, style, target.node);
+  }
+
+  private hasHandler(element: Element, special: boolean): boolean {
+    if (special && matches(element, HAS_HANDLER)) return true;
+    const { target } = this.level;
+    return this.listeners.has(element) && !(target && isWidget(target)) && isOneTarget(element);
   }
 
   private makeClickable(element: Element, item: Item | undefined, covered: boolean): Item {

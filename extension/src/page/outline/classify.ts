@@ -5,7 +5,7 @@ import { flatten } from '../dom/text.ts';
 import { detailOf, valueDetail } from './detail.ts';
 import { hintDetail } from './hint.ts';
 import { type Item, type Kind, newItem } from './item.ts';
-import { isGrip } from './pointer.ts';
+import { isGrip, isInviting } from './pointer.ts';
 
 const MAX_CLICKABLE_NAME = 150;
 const MAX_SPAN = 50;
@@ -81,17 +81,24 @@ export function withLines(items: Item[]): Item[] {
   return items.flatMap((item) => (item.kind === 'plain' || item.kind === 'group' ? withLines(item.children) : item));
 }
 
-const isWords = (item: Item): boolean => item.kind === 'text' || (item.role === 'img' && item.children.length === 0);
+const isWords = (item: Item): boolean =>
+  item.kind === 'text' || (item.role === 'img' && !item.detail && item.children.length === 0);
 
 /** Takes out the text that a name already gave. */
 export function dropRepeats(holder: Item, name: string): void {
   holder.children = withLines(holder.children).filter((child) => !isWords(child) || !name.includes(child.name));
 }
 
+/** Holds controls and nothing else. With no cursor to invite a click, it listens for theirs. */
+function isWrapper(element: Element, children: Item[]): boolean {
+  if (children.length === 0 || children.some(({ kind }) => kind !== 'control')) return false;
+  return children.length === 1 || !(isInviting(getComputedStyle(element).cursor) || matches(element, HAS_HANDLER));
+}
+
 function finishClickable(item: Item, element: Element): void {
   const children = withLines(item.children);
   const text = children.every(isWords) ? children.map((child) => child.name).join(' ') : undefined;
-  if (children.length === 1 && children[0]?.kind === 'control' && !item.name) item.kind = 'plain';
+  if (!item.name && isWrapper(element, children)) item.kind = 'plain';
   else if (text !== undefined && text.length <= MAX_CLICKABLE_NAME && !item.name) {
     const { width, height } = rectOf(element);
     item.name = text || flatten(attribute(element, 'title')?.slice(0, MAX_CLICKABLE_NAME) ?? '') || contentOf(element);

@@ -1,3 +1,4 @@
+import { contentOf } from '../dom/name.ts';
 import { checkVisibility, isElement } from '../dom/native.ts';
 import { isBlock } from '../dom/sight.ts';
 import { CHUNK, flatten, shortened, textOf } from '../dom/text.ts';
@@ -5,6 +6,7 @@ import { closestDeep, parentOf, type Visitor, walk } from '../dom/tree.ts';
 import { refOf } from '../refs.ts';
 import { buildItems } from './build.ts';
 import { withLines } from './classify.ts';
+import { graphicItems } from './find-graphics.ts';
 import { type Item, quoted } from './item.ts';
 import { documentItems, withOverlays } from './outline.ts';
 import { describe, marked, plainCell } from './render.ts';
@@ -150,7 +152,9 @@ function lineFor({ entry, excerpt }: Match, query: Query): string {
   const target = targetOf(item, folded(query.text ?? query.name ?? ''));
   let line: string;
   if (item.kind !== 'text') {
-    const text = describe({ ...item, node: target ?? item.node }, true, item.name || holderName(item));
+    const isPart = target && target !== item.node;
+    const name = (isPart && contentOf(target)) || item.name || holderName(item);
+    const text = describe({ ...item, node: target ?? item.node }, true, name);
     line = marked({ item, depth: 0, text });
   } else {
     const element = control && control.role !== 'clickable' && isElement(control.node) ? control.node : target;
@@ -167,6 +171,13 @@ const holderName = (item: Item): string => shortened(nameToMatch(item), 2 * EXCE
 function searchDocument(query: Query): { entries: Entry[]; matches: Match[]; whole: boolean } {
   const [{ items, whole }] = withOverlays(({ modal }) => documentItems({ modal, maxChars: MAX_SEARCHED_CHARS }));
   const entries = entriesOf(items);
+  if (query.role?.toLowerCase() === 'graphic') {
+    const found = graphicItems(query.text ?? query.name ?? '');
+    const matches = found.items.map((item) => ({
+      entry: { item, within: undefined, heading: undefined, control: undefined },
+    }));
+    return { entries, matches, whole: whole && found.whole };
+  }
   return { entries, matches: search(entries, query), whole };
 }
 

@@ -16,6 +16,7 @@ interface Result extends Omit<Found, 'frames'> {
 /** Among many tabs, one that is stuck must not hold up the answer. */
 const TAB_TIMEOUT_MS = 5000;
 const TABS_AT_ONCE = 16;
+const GRAPHICS = ' Role "graphic" finds icons and boxes with no text.';
 
 async function searchPage(tab: TabHandle, page: Page, request: Request, timeoutMs?: number): Promise<Result[]> {
   const found = await page.ask('find', request, { timeoutMs });
@@ -90,7 +91,9 @@ export const find: BrowserTool<'find'> = async (args, browser) => {
   const unfinished = results.filter(({ result }) => !result.whole).map((each) => each.tabId);
   const framed = results.filter(({ result }) => result.unread).map((each) => each.tabId);
   return [
-    total === 0 ? 'No match in what a person can see.' : `${total} ${total === 1 ? 'match' : 'matches'}:`,
+    total === 0
+      ? `No match in what a person can see.${role === 'graphic' ? '' : GRAPHICS}`
+      : `${total} ${total === 1 ? 'match' : 'matches'}:`,
     ...(total === 0 ? [] : [bounded(lines.join('\n'), args, allListed)]),
     ...(unfinished.length > 0 ? [`Too large to search to the end: ${unfinished.join(', ')}.`] : []),
     ...(framed.length > 0 ? [`Unreadable frames were not searched in: ${framed.join(', ')}.`] : []),
