@@ -70,11 +70,18 @@ export function formRisks(form: FormFacts, reader: Reader): WordRisk[] {
 
 /** What OK or Confirm agrees to in a dialog. */
 function dialogRisks(name: Phrase, dialog: Phrase, reader: Reader): WordRisk[] {
-  const named = [...mentionsIn(dialog), ...reader.addedIn(dialog)];
+  const named = [...mentionsIn(dialog), ...commandsIn(dialog), ...reader.addedIn(dialog)];
+  if (LEXICON.requests.test(gistOf(dialog)) && !LEXICON.cookies.test(dialog)) named.push('authorize');
   if (named.length > 0) return named;
   if (LEXICON.warnings.test(lettersOf(dialog))) return ['delete'];
   // Under "Review your transfer", Confirm pays and Next does not.
   return LEXICON.confirms.test(gistOf(name)) && LEXICON.namesPayment.test(gistOf(dialog)) ? ['pay'] : [];
+}
+
+/** Whether a button repeats the verb of its dialog's question, as Leave does under "Leave this team?". */
+function echoes(name: Phrase, dialog: Phrase): boolean {
+  const gist = gistOf(name);
+  return gist !== ' ' && /[?؟]/.test(dialog) && gistOf(dialog).includes(gist);
 }
 
 /** What a button does whose name leaves it open: an icon, OK, Continue or Reply. */
@@ -88,8 +95,10 @@ function contextRisks(control: ControlFacts, name: Phrase, reader: Reader): Word
     return sendsText ? ['send'] : iconRisks(clues()).filter((kind) => kind === 'send' || kind === 'publish');
   }
   if (form && holdsCard(form) && LEXICON.startsWithProceed.test(name)) return ['pay'];
-  if (onlyProceeds(name)) return [...dialogRisks(name, reader.read(control.dialog), reader), ...sentForm()];
-  return submits && form && !form.search ? formCommandsIn(name) : [];
+  const dialog = reader.read(control.dialog);
+  if (onlyProceeds(name)) return [...dialogRisks(name, dialog, reader), ...sentForm()];
+  const agreed = echoes(name, dialog) ? dialogRisks(name, dialog, reader) : [];
+  return submits && form && !form.search ? [...agreed, ...formCommandsIn(name)] : agreed;
 }
 
 function buttonRisks(control: ControlFacts, name: Phrase, captions: Phrase[], reader: Reader): WordRisk[] {

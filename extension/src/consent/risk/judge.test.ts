@@ -31,9 +31,12 @@ function type(into, text, more = {}) {
 
 test('every built-in word asks as a button, for its own kind', () => {
   for (const kind of WORD_RISKS) {
-    for (const word of builtInWords(kind).flatMap(({ words }) => words)) {
-      assert.ok(risksOf(button(word), NO_EDITS).includes(kind), `${word} is ${kind}`);
-    }
+    const words = builtInWords(kind).flatMap(({ words }) => words);
+    assert.deepEqual(
+      words.filter((word) => !risksOf(button(word), NO_EDITS).includes(kind)),
+      [],
+      kind,
+    );
   }
 });
 
@@ -53,6 +56,28 @@ test('a verb and its object combine', () => {
   );
   assertRisks(['delete'], buttons('End my Premium Family plan | Confirm delete | Löschen bestätigen | 예약 취소'));
   assertRisks([], buttons('Confirm payment method | Close account menu | Cancel | Kauf nicht bestätigen | 订单已取消'));
+});
+
+test('a verb that is also a noun counts with any object but an aspect', () => {
+  assertRisks(['publish'], buttons('Merge client | Unisci fornitore'));
+  assertRisks(['pay'], buttons('Refund two nights | Vender acciones'));
+  assertRisks([], [...buttons('Refund date | Merge cells | Report history'), link('Transfer')]);
+});
+
+test('a price makes a verb of getting a purchase', () => {
+  assertRisks(['pay'], buttons('Get it for $12 | Für 9,99 € holen'));
+  assertRisks([], buttons('Get it | Add to cart $12 | Blue mug $12'));
+});
+
+test('deleting a selection asks, and dropping one does not', () => {
+  assertRisks(['delete'], buttons('Delete selection | Supprimer la sélection | Apagar seleção'));
+  assertRisks([], buttons('Remove selection | Effacer la sélection'));
+});
+
+test("a button that repeats the verb of its dialog's question takes its meaning", () => {
+  assertRisks(['delete'], [button('Leave', { dialog: 'Leave this team?' })]);
+  assertRisks([], [button('Stay', { dialog: 'Leave this team?' }), button('Leave', { dialog: 'Leave this page?' })]);
+  assertRisks(['authorize'], [button('Continue', { dialog: 'Notes wants to access your account' })]);
 });
 
 test('some verbs count only on a button that submits', () => {

@@ -1,5 +1,6 @@
+import { kindsAt, type Place } from './commands.ts';
 import { type RiskWords, WORD_RISKS, type WordRisk } from './kinds.ts';
-import { BLANK, type Commands, gistOf, LEXICON } from './lexicon.ts';
+import { BLANK, gistOf, LEXICON } from './lexicon.ts';
 import { lettersOf, type Phrase, phraseOf, wordCount } from './text.ts';
 
 /** Shortcuts and counts in brackets, and the quoted name of the thing acted on. */
@@ -22,12 +23,10 @@ function clausesOf(phrase: Phrase): Phrase[] {
   return [phrase, ...sentences.flatMap((sentence) => sentence.split(LEXICON.joiners))];
 }
 
-function kindsIn(phrase: Phrase, place: keyof Omit<Commands, 'kind' | 'alone'>): WordRisk[] {
+function kindsIn(phrase: Phrase, place: Place): WordRisk[] {
   const gist = gistOf(phrase);
   const rest = gist.replace(LEXICON.harmless, ` ${BLANK}`);
-  return LEXICON.commands
-    .filter((commands) => commands[place].test(rest))
-    .map(({ kind }) => kind)
+  return kindsAt(rest, place)
     .filter((kind) => !(kind === 'delete' && LEXICON.transient.test(gist)))
     .filter((kind) => !(kind === 'authorize' && LEXICON.cookies.test(gist)));
 }
@@ -39,7 +38,7 @@ export function commandsIn(name: Phrase): WordRisk[] {
   const bare = unpriced.replace(/ [^\p{L}\d ](?= )/gu, '');
   const kinds = [
     ...[...new Set(clausesOf(phrase))].flatMap((clause) => kindsIn(clause, 'asVerb')),
-    ...LEXICON.commands.filter(({ alone }) => alone.test(bare)).map(({ kind }) => kind),
+    ...LEXICON.alone.filter(({ pattern }) => pattern.test(bare)).map(({ kind }) => kind),
   ];
   if (name.search(PRICE) >= 0 && agreesToPrice(phrase)) kinds.push('pay');
   return kinds;
@@ -47,6 +46,7 @@ export function commandsIn(name: Phrase): WordRisk[] {
 
 function agreesToPrice(phrase: Phrase): boolean {
   if (LEXICON.transient.test(phrase)) return false;
+  if (LEXICON.priced.test(gistOf(phrase.replace(PRICE, '')))) return true;
   return LEXICON.startsWithProceed.test(phrase) || formCommandsIn(phrase).includes('pay');
 }
 

@@ -52,6 +52,7 @@ export function builtInWords(kind: WordRisk): { language: string; words: string[
       ...new Set([
         ...entriesOf(language.commands[kind]),
         ...entriesOf(language.alone?.[kind]),
+        ...entriesOf(language.withObject?.[kind]),
         ...pairExamples(language, kind),
       ]),
     ],

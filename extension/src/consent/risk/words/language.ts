@@ -18,8 +18,12 @@ export interface Language {
   commands: Record<WordRisk, List>;
   /** Words that are nouns as well, and count only as a button's whole name: "Post", but not "Post title". */
   alone?: Partial<Record<WordRisk, List>>;
+  /** Verbs that are nouns as well, and count with any object but an aspect: "Merge client", but not "Refund date". */
+  withObject?: Partial<Record<WordRisk, List>>;
   /** Verbs that count only on a button that submits a form or names a price: "Email the seller", "Book for $80". */
   inForm: Partial<Record<WordRisk, List>>;
+  /** Verbs that count only beside a price: "Get it for $12". */
+  priced?: List;
   /** Verbs that carry out an act or a command: "Place order", "Confirm delete". */
   confirm: List;
   /** Nouns for risky acts, which pair with `confirm`. */
@@ -29,6 +33,8 @@ export interface Language {
   aspects: List;
   /** What a dialog says before something is lost for good. */
   warnings?: List;
+  /** What a dialog says when something asks for access. */
+  requests?: List;
   /** Phrases that hold a command and are none. */
   harmless?: List;
   /** Words that cancel the command after them, where verbs can stand last. */
