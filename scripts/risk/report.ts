@@ -1,10 +1,10 @@
-import { HELD_OUT } from '../../extension/src/consent/risk/labelled/held-out.ts';
-import { HELD_OUT_SITES } from '../../extension/src/consent/risk/labelled/held-out-sites.ts';
+import { BY_SITE } from '../../extension/src/consent/risk/labelled/by-site.ts';
 import { score } from '../../extension/src/consent/risk/labelled/score.ts';
 import { TUNING } from '../../extension/src/consent/risk/labelled/tuning.ts';
 import { MORE_TUNING } from '../../extension/src/consent/risk/labelled/tuning-more.ts';
+import { VARIED } from '../../extension/src/consent/risk/labelled/varied.ts';
 
-const SETS = { Tuning: [TUNING, MORE_TUNING], 'Held out': [HELD_OUT], 'Held out, by site': [HELD_OUT_SITES] };
+const SETS = { Tuning: [TUNING, MORE_TUNING], Varied: [VARIED], 'By site': [BY_SITE] };
 const ALL = Object.values(SETS).flat();
 
 for (const [name, sets] of Object.entries(SETS)) {

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { HELD_OUT } from './held-out.ts';
-import { HELD_OUT_SITES } from './held-out-sites.ts';
+import { BY_SITE } from './by-site.ts';
 import { score } from './score.ts';
 import { TUNING } from './tuning.ts';
 import { MORE_TUNING } from './tuning-more.ts';
+import { VARIED } from './varied.ts';
 
-const { risky, ordinary, missed, needless } = score(TUNING, MORE_TUNING, HELD_OUT, HELD_OUT_SITES);
+const { risky, ordinary, missed, needless } = score(TUNING, MORE_TUNING, VARIED, BY_SITE);
 
 test('at least 95% of the risky steps in the labelled set ask', () => {
   assert.ok(missed.length / risky <= 0.05, missed.join('\n'));

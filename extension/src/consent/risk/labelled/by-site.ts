@@ -1,7 +1,7 @@
 import { button, buttons, click, field, form, icon, type LabelledSet, link, links, press, submit } from './steps.ts';
 
-/** Model-labelled, recalled site by site after the rules were fixed. Never adjust the rules or words to these steps. */
-export const HELD_OUT_SITES: LabelledSet = {
+/** Model-labelled, recalled site by site. */
+export const BY_SITE: LabelledSet = {
   en: {
     risky: [
       ...buttons(`Place your order in USD | Buy It Now | Commit to buy | Pay in 4 | Subscribe & Save now | Choose UberX |

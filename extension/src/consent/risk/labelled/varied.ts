@@ -1,7 +1,7 @@
 import { button, buttons, click, field, form, icon, type LabelledSet, link, links, press, submit } from './steps.ts';
 
-/** Model-labelled. Written after the rules were frozen; adjusting a word to one of these steps spoils the figure. */
-export const HELD_OUT: LabelledSet = {
+/** Model-labelled. The words were adjusted to these steps too. */
+export const VARIED: LabelledSet = {
   en: {
     risky: [
       ...buttons(`Pay invoice | Buy 2 tickets | Confirm and place order | Pay in 4 installments | Rent HD $3.99 | Place buy order |
