@@ -35,8 +35,13 @@ export function print(output: Output, asJson: boolean | undefined): void {
 }
 
 /** Control characters are spelled out, or a page could drive the terminal. The spelling is valid in JSON too. */
-export function writeLine(stream: NodeJS.WriteStream, text: string): void {
+export function harmless(text: string): string {
   const spell = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return text.replace(/(?![\t\n]|\r\n)\p{Cc}/gu, spell);
+}
+
+export function writeLine(stream: NodeJS.WriteStream, text: string): void {
   // A reader such as `head` may close the pipe early.
-  stream.on('error', () => {}).write(`${text.replace(/(?![\t\n]|\r\n)\p{Cc}/gu, spell)}\n`);
+  if (stream.listenerCount('error') === 0) stream.on('error', () => {});
+  stream.write(`${harmless(text)}\n`);
 }

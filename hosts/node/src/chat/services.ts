@@ -46,6 +46,8 @@ export interface ChatOwner extends Pick<ChatInfo, 'kind' | 'caller' | 'schedule'
   instanceId?: string;
   /** For the agent's own permission requests, unless autoApprove is set. Default: deny in a run, or else ask. */
   permissions?: 'ask' | 'deny';
+  /** The variables of the shell that starts it. */
+  env?: Record<string, string>;
 }
 
 export type TurnEnd = Extract<ChatEntry, { type: 'end' }>;

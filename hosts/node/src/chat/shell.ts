@@ -25,22 +25,22 @@ export function addShellTasks(link: Link, chats: Chats, followers: Followers, ag
 
   link.handle(
     'shell/run',
-    async ({ message, cwd, permissions }, { connection, agent: caller }) => {
+    async ({ message, cwd, env, permissions }, { connection, agent: caller }) => {
       if (!caller || tasks.has(connection)) throw new Problem('A shell runs one task.', 'Run `tabduct task run`.');
       const chatId = randomUUID();
       followers.connect(chatId, connection);
-      const started = agents.resolve(message.agent).then((launch) => {
+      const started = agents.resolve(message.agent, env).then((launch) => {
         const folder = message.settings?.folder ?? launch.folder ?? (isRemote(launch) ? '' : cwd);
         return chats.send(
           { ...message, chatId, settings: { ...message.settings, folder } },
-          { kind: 'delegate', caller: { id: caller.id, name: caller.name }, permissions },
+          { kind: 'delegate', caller: { id: caller.id, name: caller.name }, permissions, env },
         );
       });
       tasks.set(connection, { chatId, started });
-      const { answer, ...end } = await (await started).ended;
+      const end = await (await started).ended;
       // The user may have taken the chat over in the panel.
       if (end.reason !== 'steered') await chats.rest(chatId);
-      return { chatId, answer, reason: end.reason, message: end.message, fix: end.fix };
+      return { reason: end.reason, message: end.message, fix: end.fix };
     },
     'anyone',
   );

@@ -25,6 +25,8 @@ addHubCommands(program);
 for (const [name, description] of Object.entries({
   mcp: 'serve MCP on stdio',
   call: 'call one tool from a shell or script',
+  agent: 'list, add, install or remove the agents that chats run',
+  task: 'run a task with one of those agents',
   trial: 'try Tabduct on a demo page, in a separate browser profile',
   conformance: 'check a host against the wire protocol',
 })) {

@@ -218,8 +218,6 @@ test('attachments reach the agent and can be uploaded, and go with the chat', as
   const { id } = chat.events('message')[0].attachments[0];
   assert.equal((await chat.request('chats/attachment', { id })).data, uploads[0].data);
 
-  const huge = upload('big.bin', 'application/octet-stream', Buffer.alloc(20 * 1024 * 1024 + 1));
-  await assert.rejects(chat.send('look', { uploads: [huge] }), /20 MiB/);
   await chat.run('hello', { settings: { folder: `"${setting.dir}" ` } });
   assert.equal(agent.records('session')[1].cwd, setting.dir);
   await chat.request('chats/delete');

@@ -1,4 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
+import { delimiter } from 'node:path';
 import { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
@@ -67,7 +68,11 @@ export class AgentProcess {
     this.endpoint = endpointAt(route.port);
     // A group of its own lets one signal reach its children. On Windows that would open a console.
     const detached = process.platform !== 'win32';
-    const env = agentEnv(agent.path, { ...agent.env, ...given });
+    const env = agentEnv([given.PATH, agent.path].filter(Boolean).join(delimiter), {
+      ...agent.env,
+      ...given,
+      ...agent.shellEnv,
+    });
     const child = spawn(program, args, { cwd, env, detached, windowsHide: true });
     this.endTree = child.pid ? adopt(child.pid, reach) : async () => {};
     this.exit = this.watch(child);

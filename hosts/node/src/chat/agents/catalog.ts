@@ -41,8 +41,8 @@ export class AgentCatalog {
   }
 
   /** Throws a Problem unless the agent is installed. */
-  async resolve(name: string): Promise<FoundAgent> {
-    const all = await findAgents(this.home);
+  async resolve(name: string, shellEnv?: Record<string, string>): Promise<FoundAgent> {
+    const all = await findAgents(this.home, shellEnv?.PATH);
     const agent = all.find((other) => sameName(other.name, name));
     if (!agent) {
       const installed = all.flatMap((other) => (other.hint ? [] : [other.name])).join(', ');
@@ -51,7 +51,7 @@ export class AgentCatalog {
     }
     if (agent.hint)
       throw new Problem(`${agent.title} needs ${agent.command[0]}, which was not found.`, `Run \`${agent.hint}\`.`);
-    return agent;
+    return { ...agent, shellEnv };
   }
 
   describe({ name, title, hint }: FoundAgent): ChatAgent {

@@ -11,12 +11,14 @@ export interface FoundAgent extends AgentDefinition {
   path: string;
   /** Set if its program is missing: the command that puts this right. */
   hint?: string;
+  /** For a task from a shell: that shell's variables, which win over the env file. */
+  shellEnv?: Record<string, string>;
 }
 
 /** Every agent that a chat could run, the installed ones first. An added one replaces a known one of its name. */
-export async function findAgents(home: string): Promise<FoundAgent[]> {
+export async function findAgents(home: string, shellPath?: string): Promise<FoundAgent[]> {
   const machine = thisMachine();
-  const usualPath = await userPath();
+  const usualPath = [shellPath, await userPath()].filter(Boolean).join(delimiter);
   const tabduct = commandName(home, { ...machine, env: { PATH: usualPath } });
   const locate = (definition: AgentDefinition, hint: string): FoundAgent => {
     const [program = ''] = definition.command;

@@ -40,7 +40,7 @@ export function userPath(): Promise<string> {
 export function agentEnv(path: string, given: Record<string, string>): NodeJS.ProcessEnv {
   // Windows spells it Path, and would keep one of the two at random.
   const inherited = Object.entries(process.env).filter(([name]) => name.toUpperCase() !== 'PATH');
-  const env: NodeJS.ProcessEnv = { HOME: homedir(), ...Object.fromEntries(inherited), PATH: path, ...given };
+  const env: NodeJS.ProcessEnv = { HOME: homedir(), ...Object.fromEntries(inherited), ...given, PATH: path };
   // Calls to the hub carry the chat's token and the user's pages, which a proxy must not get.
   const listed = env.no_proxy ?? env.NO_PROXY;
   const direct = listed === '*' ? listed : [listed, '127.0.0.1'].filter(Boolean).join(',');

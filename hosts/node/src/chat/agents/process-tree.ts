@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
-const GRACE_MS = 1500;
+const GRACE_MS = 1000;
 const POLL_MS = 10;
 const run = promisify(execFile);
 

@@ -72,7 +72,7 @@ export class Chat {
       const { text, page, uploads = [], otherPages = [] } = message;
       if (!text.trim() && uploads.length === 0)
         throw new Problem('The message is empty.', 'Say what the agent should do.');
-      const agent = await this.parts.agents.resolve(message.agent);
+      const agent = await this.parts.agents.resolve(message.agent, owner.env);
       const settings = { ...this.info.settings, ...message.settings };
       const folder = workingFolder(agent, settings.folder, this.ownFolder);
       const attachments = uploads.length > 0 ? await saveUploads(this.ownFolder, uploads) : undefined;

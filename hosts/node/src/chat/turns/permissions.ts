@@ -6,15 +6,16 @@ import { contentOf, cut, isOwnTool, show } from '../acp/steps.ts';
 /** Far more than a step shows: the user approves what they read. */
 const SHOWN_CHARS = 50_000;
 
-export type Policy = 'ask' | 'allow' | 'deny';
+export interface Policy {
+  allow: boolean;
+  /** For what is not allowed by itself. */
+  otherwise: 'ask' | 'deny';
+}
 
 interface Open {
   options: PermissionOption[];
   resolve(outcome: RequestPermissionOutcome): void;
 }
-
-/** An automatic answer is for this once: an "always" would outlive the setting in the agent's own files. */
-const ONCE = { allow: 'allow_once', deny: 'reject_once' } as const;
 
 const outcomeOf = (optionId: string | undefined): RequestPermissionOutcome =>
   optionId === undefined ? { outcome: 'cancelled' } : { outcome: 'selected', optionId };
@@ -33,7 +34,7 @@ export class Permissions {
 
   async request({ toolCall, options: offered }: RequestPermissionRequest): Promise<RequestPermissionOutcome> {
     const options = offered.map(({ optionId, name, kind }) => ({ id: optionId, name, kind }));
-    const allow = options.find(({ kind }) => kind === ONCE.allow);
+    const allow = options.find(({ kind }) => kind === 'allow_once');
     if (allow && isOwnTool(toolCall)) return outcomeOf(allow.id);
     const id = `${this.turn}:${++this.count}`;
     const input = [show(toolCall.rawInput), contentOf(toolCall)].filter(Boolean).join('\n');
@@ -47,10 +48,13 @@ export class Permissions {
 
   /** Answers what the policy answers by itself. */
   review(): void {
-    const policy = this.policy();
-    for (const [id, { options }] of policy === 'ask' ? [] : this.open) {
-      const option = options.find(({ kind }) => kind === ONCE[policy === 'allow' ? 'allow' : 'deny']);
-      if (option || policy === 'deny') this.close(id, option?.id, true);
+    const { allow, otherwise } = this.policy();
+    for (const [id, { options }] of this.open) {
+      const optionFor = (wanted: PermissionOption['kind']): string | undefined =>
+        options.find(({ kind }) => kind === wanted)?.id;
+      // For this once: an "always" would outlive the setting in the agent's own files.
+      const allowed = allow ? optionFor('allow_once') : undefined;
+      if (allowed !== undefined || otherwise === 'deny') this.close(id, allowed ?? optionFor('reject_once'), true);
     }
     this.onWaiting(this.open.size > 0);
   }

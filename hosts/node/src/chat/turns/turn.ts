@@ -122,8 +122,10 @@ export class RunningTurn {
 
   private policy(): Policy {
     const { owner, message } = this.request;
-    if (this.chat.info.settings.autoApprove && !message.planOnly) return 'allow';
-    return owner.permissions ?? (owner.kind === 'schedule' ? 'deny' : 'ask');
+    return {
+      allow: this.chat.info.settings.autoApprove === true && !message.planOnly,
+      otherwise: owner.permissions ?? (owner.kind === 'schedule' ? 'deny' : 'ask'),
+    };
   }
 
   private async prepare(session: Session): Promise<() => Promise<ContentBlock[]>> {

@@ -1,0 +1,53 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { chmod, mkdir, writeFile } from 'node:fs/promises';
+import { dirname, resolve, sep } from 'node:path';
+import { unzipSync } from 'fflate';
+import { extract } from 'tar';
+import { Problem } from '../state/problem.ts';
+import { type Binary, download } from './registry.ts';
+
+const MAX_ARCHIVE_BYTES = 1024 * 1024 * 1024;
+const BY_HAND = 'Install the agent yourself, then run `tabduct agent add`.';
+
+export function inside(folder: string, name: string): string {
+  const path = resolve(folder, name);
+  if (path.startsWith(folder + sep)) return path;
+  throw new Problem(`The download names ${JSON.stringify(name)}, which is outside its folder.`, BY_HAND);
+}
+
+/** Downloads a binary distribution into the folder. Resolves with the program's path. */
+export async function unpack({ archive, cmd, sha256 }: Binary, folder: string): Promise<string> {
+  const program = inside(folder, cmd);
+  const [name = ''] = archive.split(/[?#]/);
+  if (/\.(bz2|tbz2|xz|zst)$/i.test(name)) throw new Problem(`${archive} is neither a zip nor a tar.gz.`, BY_HAND);
+  const bytes = await download(archive, MAX_ARCHIVE_BYTES);
+  if (sha256 && createHash('sha256').update(bytes).digest('hex') !== sha256.toLowerCase()) {
+    throw new Problem(`${archive} does not match the registry's checksum.`, 'Nothing was installed. Try again later.');
+  }
+  if (/\.(tar\.gz|tgz)$/i.test(name)) await untar(bytes, folder);
+  else if (/\.zip$/i.test(name)) await unzip(bytes, folder);
+  else await save(program, bytes);
+  if (!existsSync(program)) throw new Problem(`${archive} does not hold ${cmd}.`, BY_HAND);
+  await chmod(program, 0o700);
+  return program;
+}
+
+/** The library keeps every entry and link within the folder, and when strict fails on one that is not. */
+function untar(bytes: Buffer, cwd: string): Promise<void> {
+  return new Promise((resolve, reject) => {
+    extract({ cwd, strict: true, preserveOwner: false }).on('error', reject).on('close', resolve).end(bytes);
+  });
+}
+
+async function unzip(bytes: Buffer, folder: string): Promise<void> {
+  for (const [name, content] of Object.entries(unzipSync(bytes))) {
+    if (!name.endsWith('/')) await save(inside(folder, name), content);
+  }
+}
+
+/** Executable, since the library gives no modes and an agent may bring helpers. */
+async function save(path: string, content: Uint8Array): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(path, content, { mode: 0o700 });
+}
