@@ -89,6 +89,16 @@ describe('with a real mouse and keyboard', { skip: needsLinux }, () => {
     }
   });
 
+  test('a shortcut opens the chat, and shares nothing', async () => {
+    await rig.open('<title>Chatty</title>');
+    await until(async () => (await xdotool('getactivewindow', 'getwindowname')).startsWith('Chatty'));
+    await xdotool('key', 'alt+shift+k');
+    const panel = await rig.extension.findPage(({ url }) => url.endsWith('/panel.html'));
+    await shows(panel, 'Sending shares this tab');
+    assert.deepEqual(await sharedTabs(rig), []);
+    await panel.close();
+  });
+
   test('a card and a new group leave the focus where it is, and the notification leads to the card', async () => {
     const tab = await rig.open('<title>Behind</title>');
     await rig.worker.evaluate((url) => chrome.windows.create({ url }), rig.site.page('<title>Front</title>'));

@@ -70,7 +70,7 @@ export async function assertAccessible(page) {
     assert.deepEqual(violations, [], scheme);
   }
   const count = await page.evaluate(() => {
-    const controls = [...document.querySelectorAll('a, button, input, select, summary, [tabindex]')];
+    const controls = [...document.querySelectorAll('a, button, input, select, summary, textarea, [tabindex]')];
     window.unreached = new Set(controls.filter((each) => !each.disabled && each.checkVisibility()));
     addEventListener('keyup', () => {
       if (getComputedStyle(document.activeElement).outlineStyle === 'solid')

@@ -1,6 +1,7 @@
 import { chatAgentId } from '../../../../protocol/agents.ts';
 import type { ChatMessage, ChatPage, ChatSettings } from '../../../../protocol/generated/chat-types.ts';
 import { accessTo, tabsOf } from '../../consent/access.ts';
+import { isSameSite, originOf, siteOf } from '../../consent/origins.ts';
 import type { Consent } from '../../consent/state.ts';
 import type { UserChange } from '../../consent/user-changes.ts';
 import { isShareable } from '../shared/sharing.ts';
@@ -52,6 +53,15 @@ async function pagesOf(
   };
 }
 
+/** A page chooses where it goes, and could go to a site that the user never meant to share while they write or aim. */
+function checkSite({ view: { consent }, tab, chat, draft }: ChatProps, agent: string): void {
+  const meant = draft.site ?? originOf(chat?.info.value?.page?.url ?? tab.url);
+  const isShared = accessTo(consent, agent, tab, Date.now()).state === 'open';
+  if (isShared || isSameSite(meant, tab.url) || !isShareable(consent, tab.url)) return;
+  draft.site = originOf(tab.url);
+  throw new Error(t('panelSiteChanged', siteOf(tab.url)));
+}
+
 /** Shares the tab with its chat, at the address that the panel showed, and sends. Resolves with whether it went. */
 export async function sendMessage(props: ChatProps, words: Words): Promise<boolean> {
   const { view, tab, tabs, draft } = props;
@@ -66,13 +76,13 @@ export async function sendMessage(props: ChatProps, words: Words): Promise<boole
     const agent = words.agent ?? chosenAgent(props)?.name;
     if (!agent) throw new Error(t('panelChooseAgentFirst'));
     if (words.text.length > LIMITS.characters) throw new Error(t('panelTooLong', LIMITS.characters));
+    checkSite(props, agentId);
     await apply(...given.flatMap((each) => changesToGive(view.consent, each, agentId)));
     await apply(confinement(props, chat.id, settings));
     await request('chats/send', { ...words, ...(await pagesOf(props, agentId)), chatId: chat.id, agent, settings });
     await Promise.all([...added.map(({ id }) => setTabChat(id)), setTabChat(tab.id, chat.id), chat.load()]);
     lastAgent.value = agent;
-    draft.agent.value = undefined;
-    draft.tabs.value = [];
+    draft.sent();
     return true;
   });
   if (!isSent) {

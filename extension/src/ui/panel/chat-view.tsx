@@ -55,7 +55,7 @@ function Welcome(props: ChatProps): VNode {
 export function ChatView(props: ChatProps): VNode {
   const { chat, view } = props;
   return (
-    <main class="chat">
+    <main class="chat-view">
       {!chat && <Welcome {...props} />}
       {chat?.isLoaded.value && <TranscriptView {...props} key={chat.id} chat={chat} />}
       {chat?.failure.value && view.status.state === 'connected' && (

@@ -51,7 +51,9 @@ export class Chat {
   }
 
   receive(events: ChatEvent[]): void {
-    if (!this.log.add(events)) void this.load();
+    // Only the log itself can tell a missed event from one that was damaged on disk.
+    if ((events[0]?.seq ?? 0) > this.log.seq + 1) void this.load();
+    else this.log.add(events);
     this.seq.value = this.log.seq;
   }
 

@@ -39,7 +39,7 @@ export function AgentPicker(props: ChatProps): VNode {
           <MenuItem key={name} onPress={() => pickAgent(props.draft, name)}>
             <span class="line">
               {oneLine(title)}
-              {name === chosen?.name && <Icon name="check" />}
+              {name === chosen?.name && <Icon name="tick" />}
             </span>
           </MenuItem>
         ))}

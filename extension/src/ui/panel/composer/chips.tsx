@@ -4,7 +4,7 @@ import type { Upload } from '../../../../../protocol/generated/chat-types.ts';
 import { accessTo, tabsOf } from '../../../consent/access.ts';
 import { siteOf } from '../../../consent/origins.ts';
 import { now } from '../../shared/clock.ts';
-import { IconButton } from '../../shared/controls.tsx';
+import { Button, IconButton } from '../../shared/controls.tsx';
 import { Favicon, Icon } from '../../shared/icons.tsx';
 import { isShareable } from '../../shared/sharing.ts';
 import type { Tab } from '../../shared/tabs.ts';
@@ -81,12 +81,16 @@ function standingOf({ view: { consent }, tab, chatId }: ChatProps): [MessageName
 
 /** Says which tab sending shares, before it does. */
 export function TabLine(props: ChatProps): VNode {
-  const { url, title } = props.tab;
+  const { id: tab, url, title } = props.tab;
+  const { consent, cards } = props.view;
+  // A handoff ends by its card.
+  const isPaused = consent.held.includes(tab) && !cards.some(({ question }) => question.kind === 'handoff');
   return (
     <p class="line hint tab-line" title={title}>
       <Favicon url={url} />
       <bdi class="clip">{siteOf(url)}</bdi>
       <span>{t(...standingOf(props))}</span>
+      {isPaused && <Button onPress={() => change({ type: 'hold', tab, held: false })}>{t('resume')}</Button>}
     </p>
   );
 }

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { ChatUsage } from '../../../../../protocol/generated/chat-types.ts';
+import { originOf } from '../../../consent/origins.ts';
 import { Button, IconButton } from '../../shared/controls.tsx';
 import { Icon } from '../../shared/icons.tsx';
 import { oneLine, t } from '../../shared/text.ts';
@@ -62,6 +63,11 @@ export function Composer(props: ChatProps): VNode {
     return true;
   };
 
+  const write = (text: string): void => {
+    if (!draft.text.value) draft.site = originOf(props.tab.url);
+    draft.text.value = text;
+  };
+
   const takeChosen = (input: HTMLInputElement): void => {
     void draft.attachFiles(input.files ?? []);
     input.value = '';
@@ -90,7 +96,7 @@ export function Composer(props: ChatProps): VNode {
           aria-autocomplete="list"
           placeholder={t(chat?.isBusy ? 'panelSteerPlaceholder' : 'panelPlaceholder')}
           value={draft.text.value}
-          onInput={(event) => (draft.text.value = event.currentTarget.value)}
+          onInput={(event) => write(event.currentTarget.value)}
           onKeyDown={(event) => takeKey(event) && event.preventDefault()}
         />
         <div class="line tools">

@@ -23,8 +23,18 @@ export class Draft {
   readonly agent = signal<string | undefined>(undefined);
   /** For a chat that is yet to begin. */
   readonly settings = signal<ChatSettings>({});
+  /** The tab's origin when the user began to write. */
+  site?: string;
   readonly isSending = signal(false);
   readonly filesBeingRead = signal(0);
+
+  /** The chat holds these from now on, and a new one starts without them. */
+  sent(): void {
+    this.agent.value = undefined;
+    this.tabs.value = [];
+    this.settings.value = {};
+    if (!this.text.value) this.site = undefined;
+  }
 
   /** One that does not fit is refused with a message. */
   attach(upload: Upload): void {

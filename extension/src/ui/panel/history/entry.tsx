@@ -37,7 +37,7 @@ export function HistoryEntry(props: PanelProps & { info: ChatInfo; excerpt?: str
   return (
     <li class="past">
       <div class="line">
-        <button type="button" class="quiet grow" aria-label={title} onClick={() => attempt(() => reopen(props, info))}>
+        <button type="button" class="quiet grow" onClick={() => attempt(() => reopen(props, info))}>
           <bdi class="clip">{title}</bdi>
           <span class="hint clip">{facts.filter(Boolean).join(' · ')}</span>
           {excerpt && <bdi class="hint clip">{oneLine(excerpt)}</bdi>}

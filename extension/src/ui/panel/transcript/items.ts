@@ -31,16 +31,14 @@ export class Transcript {
   private readonly permissions = new Map<string, { entry: Permission; item: Item }>();
   private plan?: Item & { type: 'plan' };
 
-  /** Skips the events that it has. Returns false at a gap, from where the log must be read again. */
-  add(events: ChatEvent[]): boolean {
+  /** Skips the events that it has. */
+  add(events: ChatEvent[]): void {
     for (const event of events) {
-      if (event.seq > this.seq + 1) return false;
       if (event.seq <= this.seq) continue;
       this.seq = event.seq;
       const changed = this.apply({ ...event });
       if (changed) changed.revision = event.seq;
     }
-    return true;
   }
 
   /** The message of the latest turn. */

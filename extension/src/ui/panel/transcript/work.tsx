@@ -7,6 +7,7 @@ import { attempt, request } from '../host.ts';
 import { Fold, Mark, type Progress } from './fold.tsx';
 import type { Permission, Step, Work } from './items.ts';
 import { Markdown } from './markdown.tsx';
+import { readable, titleOf } from './step-words.ts';
 
 export function Thinking({ text }: { text: string }): VNode {
   return <Fold summary={t('panelThinking')}>{() => <Markdown text={text} />}</Fold>;
@@ -17,8 +18,6 @@ function progressOf({ status = 'pending' }: Step, isLive: boolean): Progress {
   return isLive ? 'in_progress' : 'unfinished';
 }
 
-const titleOf = ({ title, kind }: Step): string => oneLine(title ?? kind ?? t('panelStep'));
-
 function StepRow({ step, isLive }: { step: Step; isLive: boolean }): VNode {
   const summary = (
     <>
@@ -28,7 +27,7 @@ function StepRow({ step, isLive }: { step: Step; isLive: boolean }): VNode {
   );
   const details = (): VNode => (
     <>
-      <Exact text={step.input ?? step.title ?? ''} look="code" />
+      <Exact text={readable(step.input ?? step.title ?? '')} look="code" />
       {step.output && <Exact text={step.output} look="code" />}
     </>
   );
@@ -52,7 +51,7 @@ function Request({ chatId, permission }: { chatId: string; permission: Permissio
     <fieldset class="request">
       <legend class="hint">{t('panelAgentAsks')}</legend>
       <Exact text={title} look="plain" />
-      {input && <Exact text={input} look="code" />}
+      {input && <Exact text={readable(input)} look="code" />}
       <div class="choices" ref={steady.ref}>
         {options.map((option) => (
           <Button key={option.id} disabled={!steady.isSteady} onPress={() => answer(option.id)}>
@@ -71,7 +70,7 @@ export function WorkRow({ chatId, work, isLive }: { chatId: string; work: Work; 
   const latest = steps.at(-1);
   const summary = (
     <>
-      <span>{latest ? plural('panelSteps', steps.length) : t('panelRequests')}</span>
+      <span>{plural('panelSteps', steps.length)}</span>
       {failures > 0 && <span class="error">{plural('panelStepsFailed', failures)}</span>}
       {latest && <bdi class="clip latest">{titleOf(latest)}</bdi>}
     </>
@@ -84,7 +83,7 @@ export function WorkRow({ chatId, work, isLive }: { chatId: string; work: Work; 
     });
   return (
     <>
-      {work.entries.length > open.length && <Fold summary={summary}>{entries}</Fold>}
+      {latest ? <Fold summary={summary}>{entries}</Fold> : entries()}
       {open.map((permission) => (
         <Request key={permission.id} chatId={chatId} permission={permission} />
       ))}
