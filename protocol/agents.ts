@@ -3,6 +3,9 @@ import type { Agent } from './generated/types.ts';
 /** client: holds a token of its own. chat: a side-panel chat. run: one run of a schedule. */
 export type AgentKind = 'client' | 'chat' | 'run';
 
+/** The one chat agent that has neither files nor a shell. */
+export const BUILTIN_AGENT = 'builtin';
+
 const TASK_PREFIX = 'task:';
 
 export const chatAgentId = (chatId: string): string => `chat:${chatId}`;

@@ -100,7 +100,7 @@ test('the error codes, limits and names are those of the code', () => {
   for (const fact of [...facts, EXTENSION_ID, NATIVE_HOST_NAME]) assert.ok(spec.includes(fact), fact);
   const codes = JSON.parse(read('schemas/errors.json')).oneOf.map((code) => code.const);
   for (const [code] of all(/`(?!TABDUCT_)([A-Z][A-Z_]{3,})`/g)) assert.ok(codes.includes(code), code);
-  assert.ok(Object.values(declarations).every(({ route }) => route !== 'hub'));
+  assert.ok(Object.values(declarations).every(({ route, toolset }) => route !== 'hub' || toolset !== 'default'));
 });
 
 test('every check names a clause, and every clause with a MUST has a check', () => {

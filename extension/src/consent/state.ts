@@ -25,6 +25,8 @@ export interface Settings {
   /** The bell of a new share. */
   wakeByDefault: boolean;
   silent: boolean;
+  /** A second model reviews the steps of chats, runs and tasks. */
+  critic: boolean;
   /** Draws the agent's cursor and finds in the page. */
   showCursor: boolean;
   /** Records each task of the side panel. */
@@ -49,6 +51,7 @@ export const DEFAULT_SETTINGS: Settings = {
   scriptsThroughDevtools: false,
   wakeByDefault: true,
   silent: false,
+  critic: false,
   showCursor: false,
   recordTasks: false,
 };
@@ -97,11 +100,19 @@ export interface AlwaysSite {
   origin: string;
 }
 
+/** A client may start this chat agent without asking. */
+export interface Delegation {
+  caller: string;
+  callerName: string;
+  agent: string;
+}
+
 /** Outlives the browser. */
 export interface LastingConsent {
   settings: Settings;
   expirySetAt: number;
   always: AlwaysSite[];
+  delegations: Delegation[];
 }
 
 /** Ends with the browser. */
@@ -133,4 +144,10 @@ export const EMPTY_RUN: RunConsent = {
   confined: [],
 };
 
-export const INITIAL_CONSENT: Consent = { settings: DEFAULT_SETTINGS, expirySetAt: 0, always: [], ...EMPTY_RUN };
+export const INITIAL_CONSENT: Consent = {
+  settings: DEFAULT_SETTINGS,
+  expirySetAt: 0,
+  always: [],
+  delegations: [],
+  ...EMPTY_RUN,
+};

@@ -18,6 +18,7 @@ import {
   type AlwaysSite,
   type ChromeTabId,
   type Consent,
+  type Delegation,
   EXPIRY_MINUTES,
   type Settings,
   type Share,
@@ -50,6 +51,7 @@ export type UserChange =
   | { type: 'hold'; tab: ChromeTabId; held: boolean }
   | { type: 'remember_site'; site: AlwaysSite }
   | { type: 'forget_site'; agent: string; origin: string }
+  | { type: 'remember_delegation' | 'forget_delegation'; delegation: Delegation }
   | { type: 'waive'; share: number; waivers: Waiver[] }
   | { type: 'settings'; settings: Partial<Settings> }
   | { type: 'preset'; preset: 'full_access' | 'safe_defaults' };
@@ -110,6 +112,14 @@ export function applyUserChange(consent: Consent, change: UserChange, now: numbe
       return { ...consent, always: [...forget(consent.always, change.site), change.site] };
     case 'forget_site':
       return { ...consent, always: forget(consent.always, change) };
+    case 'remember_delegation':
+    case 'forget_delegation': {
+      const { type, delegation } = change;
+      const rest = consent.delegations.filter(
+        ({ caller, agent }) => caller !== delegation.caller || agent !== delegation.agent,
+      );
+      return { ...consent, delegations: type === 'remember_delegation' ? [...rest, delegation] : rest };
+    }
     case 'waive': {
       const waivers = change.waivers.filter(({ risk }) => risk !== 'upload');
       const shares = consent.shares.map((share) =>
@@ -132,7 +142,7 @@ function isInRow(share: Share, target: ShareTarget): boolean {
 
 /** Remembered sites go too: otherwise an agent could be back in a logged-in page a moment later. */
 export function revokeAll(consent: Consent): Consent {
-  return { ...consent, shares: [], always: [] };
+  return { ...consent, shares: [], always: [], delegations: [] };
 }
 
 function forget(sites: AlwaysSite[], { agent, origin }: Pick<AlwaysSite, 'agent' | 'origin'>): AlwaysSite[] {

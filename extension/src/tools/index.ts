@@ -6,8 +6,9 @@ import { peopleTools } from './people/index.ts';
 import { readTools } from './read/index.ts';
 import { showTools } from './show/index.ts';
 import { tabTools } from './tabs/index.ts';
+import { taskTools } from './tasks/index.ts';
 
-const groups = [tabTools, readTools, actTools, observeTools, peopleTools, devTools, showTools];
+const groups = [tabTools, readTools, actTools, observeTools, peopleTools, devTools, showTools, taskTools];
 
 export const tools: Required<Tools> = {
   tab: Object.assign({}, ...groups.map((group) => group.tab)),

@@ -3,6 +3,7 @@ import type { Agent, AuditEvent } from '../../../protocol/generated/types.ts';
 import type { Answer, Card } from '../consent/cards.ts';
 import type { ChromeTabId, Consent } from '../consent/state.ts';
 import type { UserChange } from '../consent/user-changes.ts';
+import type { Schedule, ScheduleChange } from '../schedules/schedule.ts';
 // biome-ignore lint/style/noRestrictedImports: this file is the one place where the UI meets the worker.
 import type { Control, LinkStatus, OtherBrowser } from '../worker/link/contract.ts';
 
@@ -15,6 +16,7 @@ export interface View {
   agents: Agent[];
   consent: Consent;
   cards: Card[];
+  schedules: Schedule[];
   /** Tabs that turned up in the shared group in a way that may or may not have been the user's drag. */
   offers: ChromeTabId[];
 }
@@ -37,6 +39,7 @@ export type Command =
   | { type: 'handle'; tab: ChromeTabId }
   | { type: 'change'; change: UserChange }
   | { type: 'answer'; card: string; answer: Answer }
+  | { type: 'schedule'; change: ScheduleChange }
   | { type: 'dismiss_offer'; tab: ChromeTabId }
   | { type: 'chat'; name: ChatRequestName; params: ChatParams<ChatRequestName> }
   | { type: 'start' }

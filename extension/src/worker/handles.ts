@@ -6,6 +6,7 @@ import type { devFacet, devPermitFacet } from './facets/dev.ts';
 import type { focusFacet, focusPermitFacet } from './facets/focus.ts';
 import type { observeFacet, observePermitFacet } from './facets/observe.ts';
 import type { showFacet } from './facets/show.ts';
+import type { TaskRequest } from './gate/delegation.ts';
 import type { OutputFile } from './link/contract.ts';
 
 type ParamsOf<Method> = Method extends (params: infer Params, ...rest: never[]) => unknown ? Params : never;
@@ -159,6 +160,10 @@ export interface BrowserHandle {
   /** Resolves with the origins that the agent may now open. */
   requestSites(sites: string[], reason: string): Promise<string[]>;
   requestTab(reason: string): Promise<ListedTab>;
+  /** Asks the user, unless they have allowed this client that agent. */
+  startTask(request: TaskRequest): Promise<{ taskId: string; queued: boolean }>;
+  /** Asks the user. Resolves with the time of the first run. */
+  proposeSchedule(proposal: ToolArguments['propose_schedule']): Promise<Date>;
 }
 
 export type ToolOutput = string | Content[];

@@ -7,15 +7,18 @@ import { devWatchers } from './facets/dev.ts';
 import { focusWatchers } from './facets/focus.ts';
 import { observeWatchers } from './facets/observe.ts';
 import { listTabs } from './gate/browser-handle.ts';
+import { withdrawTasksOnRevoke } from './gate/delegation.ts';
 import { Gate } from './gate/gate.ts';
 import type { LinkServices } from './link/contract.ts';
 import { createLink } from './link/link.ts';
+import { SCHEDULE_ALARM, Scheduler } from './schedules/scheduler.ts';
 import { startShow } from './show/start.ts';
 import { ConsentStore } from './state/consent-store.ts';
 import { applyControl, summarize } from './state/control.ts';
 import { Exposure } from './state/exposure.ts';
 import { Names } from './state/names.ts';
 import { isSameRun, markRun } from './state/run.ts';
+import { ScheduleBook } from './state/schedule-book.ts';
 import type { UserServices } from './state/services.ts';
 import { WorkerState } from './state/state.ts';
 import { type Core, followTabs, forgetTab, sharedTabs } from './state/tab-events.ts';
@@ -32,8 +35,8 @@ const forHost: LinkServices = {
   stopped: async () => (await ready).state.consent.byOther({ type: 'stopped' }),
 };
 
-function forUser({ state, gate }: Core): UserServices {
-  const topics = { consent: state.consent, cards: state.desk, activity: state.audit };
+function forUser({ state, gate, scheduler }: Core): UserServices {
+  const topics = { consent: state.consent, cards: state.desk, schedules: state.schedules, activity: state.audit };
   return {
     link: state.link,
     consent: () => state.consent.current,
@@ -43,6 +46,8 @@ function forUser({ state, gate }: Core): UserServices {
       const picked = answer.tab === undefined ? undefined : await getTab(answer.tab);
       state.desk.answer(cardId, { ...answer, url: picked?.url });
     },
+    schedules: () => state.schedules.all,
+    changeSchedule: (change) => scheduler.change(change),
     activity: () => state.audit.events,
     busyTabs: () => gate.busyTabs(),
     handleOf: (chromeId) => state.handleOf(chromeId),
@@ -54,13 +59,19 @@ function forUser({ state, gate }: Core): UserServices {
 async function start(): Promise<Core> {
   const linking = createLink(forHost);
   const sameRun = await isSameRun();
-  const [link, consent, names] = await Promise.all([linking, ConsentStore.load(sameRun), Names.load(sameRun)]);
+  const [link, consent, names, schedules] = await Promise.all([
+    linking,
+    ConsentStore.load(sameRun),
+    Names.load(sameRun),
+    ScheduleBook.load(),
+  ]);
   await markRun();
-  const state = new WorkerState(link, consent, names);
+  const state = new WorkerState(link, consent, names, schedules);
+  withdrawTasksOnRevoke(state);
   const exposure = new Exposure(consent, (policy) =>
     [actWatchers, observeWatchers, focusWatchers, devWatchers].flatMap((make) => make(policy)),
   );
-  const core = { state, exposure, gate: new Gate(state, exposure, tools) };
+  const core = { state, exposure, gate: new Gate(state, exposure, tools), scheduler: new Scheduler(state) };
   // Tabs that closed while the extension was not running.
   for (const tab of sharedTabs(state)) if (!(await getTab(tab))) forgetTab(core, tab);
   return core;
@@ -70,4 +81,5 @@ forgetTabsOnChange();
 const ready: Promise<Core> = start();
 followTabs(ready);
 startShow(ready);
+chrome.alarms.onAlarm.addListener(async ({ name }) => name === SCHEDULE_ALARM && (await ready).scheduler.wake());
 startSurfaces(ready.then(forUser));

@@ -51,6 +51,8 @@ async function sweep(tabId, { keep = () => true, ...samples } = {}) {
       key: ['End'],
       code: ['return [document.title, location.href]'],
       reason: ['A test'],
+      taskId: ['none'],
+      sites: [['new.test']],
       token: [`${tabId}0`],
       url: [rig.site.page(PLAIN, { host: 'new.test' })],
       maxChars: [0],

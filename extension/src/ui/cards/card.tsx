@@ -14,6 +14,7 @@ import { t } from '../shared/text.ts';
 import { send } from '../shared/worker.ts';
 import { Exact } from './exact.tsx';
 import { headlineOf } from './headline.ts';
+import { ProposedSchedule, ProposedTask } from './proposals.tsx';
 import { useSteady } from './steady.ts';
 import { Steps } from './steps.tsx';
 
@@ -23,6 +24,7 @@ const NO_TAB = -1;
 function memoryOf(question: Question): { label: string; remember: Answer['remember'] } | undefined {
   if (question.kind === 'steps' && question.waivable) return { label: t('rememberShare'), remember: 'share' };
   if (question.kind === 'sites' && question.rememberable) return { label: t('rememberSites'), remember: 'always' };
+  if (question.kind === 'delegate') return { label: t('rememberDelegation'), remember: 'always' };
   return question.kind === 'devtools' ? { label: t('rememberDevtools'), remember: 'always' } : undefined;
 }
 
@@ -41,7 +43,7 @@ export function CardView({ card, tabs, consent }: { card: Card; tabs: Tabs; cons
   const picked = useSignal(tabs.current?.id ?? NO_TAB);
 
   const memory = memoryOf(question);
-  const tab = question.kind === 'pick_tab' ? undefined : tabs.byId.get(question.tab ?? NO_TAB);
+  const tab = 'tab' in question ? tabs.byId.get(question.tab ?? NO_TAB) : undefined;
   // A tab that another agent opened would stay hidden from this one.
   const isPickable = ({ id, url }: TabAt): boolean =>
     isShareable(consent, url) && (ownerOf(consent, id) ?? card.agent.id) === card.agent.id;
@@ -72,7 +74,15 @@ export function CardView({ card, tabs, consent }: { card: Card; tabs: Tabs; cons
       )}
       {question.kind === 'steps' && <Steps steps={question.steps} origin={question.origin} />}
       {question.kind === 'sites' && <Exact text={question.urls.join('\n')} look="code" />}
-      {question.kind !== 'steps' && question.reason && (
+      {'doubt' in question && question.doubt !== undefined && (
+        <>
+          <p class="hint">{t('criticSays')}</p>
+          <Exact text={question.doubt} />
+        </>
+      )}
+      {question.kind === 'schedule' && <ProposedSchedule plan={question.plan} />}
+      {question.kind === 'delegate' && <ProposedTask task={question.task} agent={question.agent} />}
+      {'reason' in question && question.reason && (
         <>
           {question.kind !== 'devtools' && <p class="hint">{t('agentSays')}</p>}
           <Exact text={question.reason} look={question.kind === 'devtools' ? 'plain' : 'quote'} />

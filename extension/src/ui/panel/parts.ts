@@ -6,6 +6,7 @@ import type { MessageName } from '../shared/text.ts';
 import { AgentsView } from './agents/view.tsx';
 import type { Draft } from './composer/draft.ts';
 import { HistoryView } from './history/view.tsx';
+import { Schedules } from './schedules/view.tsx';
 import { PickButton } from './show/pick-button.tsx';
 import { RecordSwitch, TaskRecording } from './show/recording.tsx';
 
@@ -44,6 +45,7 @@ export interface SlashCommand {
 /** Screens that take the chat's place, in the order of the panel's menu. */
 export const VIEWS: PanelView[] = [
   { id: 'history', title: 'panelHistory', View: HistoryView },
+  { id: 'schedules', title: 'schedules', View: Schedules },
   { id: 'agents', title: 'panelAgents', View: AgentsView },
 ];
 

@@ -5,6 +5,7 @@ import { Page, Section } from '../shared/page.tsx';
 import { t } from '../shared/text.ts';
 import { Appearance } from './appearance.tsx';
 import { Clients, Connection } from './connection.tsx';
+import { Delegations } from './delegations.tsx';
 import { Risks } from './risks.tsx';
 import { Focus, Presets, Sharing } from './sharing.tsx';
 import { Remembered, Sites } from './sites.tsx';
@@ -21,6 +22,7 @@ function SettingsScreen({ view }: { view: View }): VNode {
       <Sharing settings={settings} />
       <Sites filter={settings.filter} />
       <Remembered consent={view.consent} />
+      <Delegations consent={view.consent} />
       <Risks settings={settings} />
       <Focus settings={settings} />
       <Appearance />

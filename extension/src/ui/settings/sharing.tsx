@@ -8,7 +8,10 @@ import { t } from '../shared/text.ts';
 import { LEVEL_OPTIONS } from '../shared/words.ts';
 import { change, changeSettings, send } from '../shared/worker.ts';
 
-type Flag = { [Name in keyof Settings]: Settings[Name] extends boolean ? Name : never }[keyof Settings];
+type Flag = Exclude<
+  { [Name in keyof Settings]: Settings[Name] extends boolean ? Name : never }[keyof Settings],
+  'critic'
+>;
 
 const EXPIRIES = [0, EXPIRY_MINUTES.min, 15, 30, 60, 120, 240, 480, EXPIRY_MINUTES.max];
 

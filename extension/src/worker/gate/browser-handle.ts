@@ -1,17 +1,21 @@
+import { kindOf } from '../../../../protocol/agents.ts';
 import { ToolError } from '../../../../protocol/errors.ts';
-import type { Agent } from '../../../../protocol/generated/types.ts';
+import type { Agent, ToolArguments } from '../../../../protocol/generated/types.ts';
 import { recallTabs } from '../../browser/tab-memory.ts';
 import { bringToFront, createBlankTab, getTab, queryTabs, type Tab, watchTab } from '../../browser/tabs.ts';
 import { isConfinedElsewhere, ownerOf } from '../../consent/access.ts';
 import { BLANK, originOf, parseSite } from '../../consent/origins.ts';
 import type { BrowserHandle, ListedTab, TabHandle } from '../handles.ts';
+import { proposeSchedule } from '../schedules/proposal.ts';
 import type { Exposure } from '../state/exposure.ts';
 import type { WorkerState } from '../state/state.ts';
 import { sharedTabs } from '../state/tab-events.ts';
 import { askUser } from './ask-user.ts';
+import { consultCritic, hasCritic } from './critic.ts';
+import { startTask, type TaskRequest } from './delegation.ts';
 import type { Job } from './job.ts';
 import { approvalVoid, confined, tabNotFound } from './refusals.ts';
-import { isAtLevelAsk, isNewSite, isRememberable, parseOpenable, rememberIfAsked } from './sites.ts';
+import { asksToOpen, isNewSite, isRememberable, parseOpenable, rememberIfAsked } from './sites.ts';
 import { infoOf } from './tab-handle.ts';
 
 const LOAD_TIMEOUT_MS = 15_000;
@@ -71,21 +75,27 @@ export class BrowserAccess implements BrowserHandle {
     const { state, job } = this;
     const url = parseOpenable(address);
     const isNew = isNewSite(state, job.agent, url);
-    if (isNew || isAtLevelAsk(state, job.agent, url)) {
+    const asks = isNew || asksToOpen(state, job.agent, url);
+    const step = { action: 'navigate', destination: url } as const;
+    const isReviewed = !asks && hasCritic(state, job, step);
+    const doubt = isReviewed ? await consultCritic(state, job, url, step) : undefined;
+    if (asks || doubt !== undefined) {
       const question = {
         kind: 'sites' as const,
         urls: [url],
+        doubt,
         rememberable: isNew && isRememberable(state, job.agent, [url]),
       };
       await askUser(state, job, question, (decision) => rememberIfAsked(state, job.agent, [url], decision));
-      // The filter, Read-only or the shares may have changed while the card waited.
-      if (isNewSite(state, job.agent, url) && !isNew) throw approvalVoid('The share that allowed this site has ended.');
     }
+    // The filter, Read-only or the shares may have changed while the card or the critic took their time.
+    if ((asks || isReviewed) && isNewSite(state, job.agent, url) && !isNew)
+      throw approvalVoid('The share that allowed this site has ended.');
     job.isStepOpen = true;
     const tab = await this.createOwnTab(url, isNew);
     job.signal.throwIfAborted();
     await chrome.tabs.update(tab.id, { url });
-    const inFront = active && !state.consent.current.settings.silent;
+    const inFront = active && kindOf(job.agent.id) !== 'run' && !state.consent.current.settings.silent;
     if (inFront) await bringToFront(tab);
     const isShared = state.consent.access(job.agent.id, { id: tab.id, url }).state === 'open';
     const tabId = isShared ? state.handleOf(tab.id) : undefined;
@@ -123,6 +133,14 @@ export class BrowserAccess implements BrowserHandle {
     const tab = picked === undefined ? undefined : listed(state, job.agent, await getTab(picked));
     if (!tab) throw tabNotFound();
     return tab;
+  }
+
+  startTask(request: TaskRequest): Promise<{ taskId: string; queued: boolean }> {
+    return startTask(this.state, this.job, request);
+  }
+
+  proposeSchedule(proposal: ToolArguments['propose_schedule']): Promise<Date> {
+    return proposeSchedule(this.state, this.job, proposal);
   }
 
   /** Blank at first, so that the tab has its owner and its share before anything loads in it. */

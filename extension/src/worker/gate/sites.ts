@@ -4,6 +4,7 @@ import type { Agent } from '../../../../protocol/generated/types.ts';
 import { entryTo, levelOn } from '../../consent/access.ts';
 import { judgeSite } from '../../consent/filter.ts';
 import { BLANK, originOf } from '../../consent/origins.ts';
+import { risksOf } from '../../consent/risk/judge.ts';
 import type { Decision } from '../state/card-desk.ts';
 import type { WorkerState } from '../state/state.ts';
 import { confined, outsideSchedule, readOnly, siteBlocked } from './refusals.ts';
@@ -30,10 +31,13 @@ export function isNewSite(state: WorkerState, agent: Agent, url: string, tab?: n
   return entry === 'ask';
 }
 
-/** Opening a tab is a change, so it is approved when the share that allows it has the level ask. */
-export function isAtLevelAsk({ consent: { current } }: WorkerState, agent: Agent, url: string): boolean {
+/** Opening a tab is a change like navigating: it is approved at the level ask, and below full if its address is risky. */
+export function asksToOpen({ consent: { current } }: WorkerState, agent: Agent, url: string): boolean {
   const entry = entryTo(current, agent.id, url, Date.now());
-  return entry.entry === 'allowed' && entry.source !== undefined && levelOn(current, entry.source, url) === 'ask';
+  if (entry.entry !== 'allowed') return false;
+  const level = levelOn(current, entry.source ?? {}, url);
+  if (level === 'ask' && entry.source) return true;
+  return level !== 'full' && risksOf({ action: 'navigate', destination: url }, current.settings.riskWords).length > 0;
 }
 
 /** A chat is over too soon for "always" to mean anything. */

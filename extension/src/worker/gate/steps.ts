@@ -6,6 +6,7 @@ import { type Level, lowerOf } from '../../consent/levels.ts';
 import { isWeb, originOf, parseAddress } from '../../consent/origins.ts';
 import type { StepFacts } from '../../consent/step.ts';
 import type { DescribedStep, StepRequest } from '../handles.ts';
+import { consultCritic, forCritic, hasCritic } from './critic.ts';
 import { withDrafts } from './drafts.ts';
 import { noLongerMatches, outsideSchedule, readOnly, refusalFor, siteBlocked } from './refusals.ts';
 import { isNewSite, isRememberable, parseOpenable, rememberIfAsked } from './sites.ts';
@@ -23,6 +24,7 @@ export class StepCheck {
   async pass(request: StepRequest): Promise<StepFacts> {
     const index = request.index ?? 0;
     let wasAsked = false;
+    let reviewed: string | undefined;
     this.current = request;
     for (;;) {
       const described = await request.describe();
@@ -31,16 +33,25 @@ export class StepCheck {
       this.checkRunSites(step);
       const isApproved = this.isApproved(index, step);
       const newSite = this.checkDestination(step.facts);
-      if (isApproved && newSite === undefined) return this.enterDestination(step.facts);
+      const isAllowed = isApproved && newSite === undefined;
+      const subject = isAllowed ? this.subjectOfReview(index, step) : undefined;
+      if (isAllowed && (subject === undefined || subject === reviewed)) return this.enterDestination(step.facts);
+      const doubt =
+        isAllowed && !wasAsked
+          ? await consultCritic(this.visit.state, this.visit.job, step.origin, step.facts)
+          : undefined;
       if (newSite !== undefined) {
         await this.askForSite(newSite);
         // That card showed the whole address, so the step needs no second one unless it is risky too.
         if (step.risks.length === 0) this.plan[index] = step;
       } else if (wasAsked) {
         throw noLongerMatches();
+      } else if (isAllowed && doubt === undefined) {
+        // The critic took its time, so the step is described and judged once more.
+        reviewed = subject;
       } else {
         const upcoming = (await request.upcoming?.()) ?? [];
-        await this.askForSteps(index, [step, ...(await Promise.all(upcoming.map((each) => this.assess(each))))]);
+        await this.askForSteps(index, [step, ...(await Promise.all(upcoming.map((each) => this.assess(each))))], doubt);
         wasAsked = true;
       }
     }
@@ -51,6 +62,12 @@ export class StepCheck {
     const { current } = this;
     if (current && !this.isApproved(current.index ?? 0, await this.assess(await current.describe())))
       throw noLongerMatches();
+  }
+
+  /** What the critic would see of a step. Nothing if there is no critic, or the user has seen the step themselves. */
+  private subjectOfReview(index: number, { facts, document }: PlannedStep): string | undefined {
+    if (this.plan[index] || !hasCritic(this.visit.state, this.visit.job, facts)) return undefined;
+    return JSON.stringify([document, facts.control?.ref, forCritic(facts)]);
   }
 
   private isApproved(index: number, step: PlannedStep): boolean {
@@ -82,7 +99,9 @@ export class StepCheck {
   /** A step that asks is also bound to the text that its control may send. */
   private async assess(described: DescribedStep): Promise<PlannedStep> {
     const step = this.judge(described);
-    return needsApproval(step, this.levelOn(step.origin)) ? withDrafts(step, described.page) : step;
+    const mayAsk =
+      needsApproval(step, this.levelOn(step.origin)) || hasCritic(this.visit.state, this.visit.job, step.facts);
+    return mayAsk ? withDrafts(step, described.page) : step;
   }
 
   private judge({ facts, page }: DescribedStep): PlannedStep {
@@ -151,14 +170,14 @@ export class StepCheck {
     });
   }
 
-  private async askForSteps(index: number, steps: PlannedStep[]): Promise<void> {
+  private async askForSteps(index: number, steps: PlannedStep[], doubt?: string): Promise<void> {
     const { state, job, chromeId: tab, last } = this.visit;
     const waivers = steps.flatMap(({ risks, origin }) =>
       risks.filter((risk) => risk !== 'upload').map((risk) => ({ agent: job.agent.id, origin, risk })),
     );
     const waivable = waivers.length > 0 && last.access.level !== 'ask';
     await this.visit.ask(
-      { kind: 'steps', tab, origin: this.originFor(), steps, waivable },
+      { kind: 'steps', tab, origin: this.originFor(), steps, waivable, doubt },
       ({ approved, remember }) => {
         if (approved && waivable && remember === 'share')
           void state.consent.byUser({ type: 'waive', share: last.access.share.id, waivers });

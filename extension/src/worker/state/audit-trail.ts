@@ -2,6 +2,8 @@ import type { AuditEvent } from '../../../../protocol/generated/types.ts';
 import type { Card } from '../../consent/cards.ts';
 import { siteOf } from '../../consent/origins.ts';
 import type { Settings, Share } from '../../consent/state.ts';
+import { originsOf } from '../../schedules/check.ts';
+import type { Plan } from '../../schedules/schedule.ts';
 import type { Link } from '../link/contract.ts';
 import type { Decision } from './card-desk.ts';
 import type { ConsentEvent } from './consent-store.ts';
@@ -39,6 +41,11 @@ export class AuditTrail {
     });
   }
 
+  recordSchedule(kind: 'grant' | 'revocation', { agent, sites, level }: Plan): void {
+    const site = originsOf(sites).map(siteOf).join(' ');
+    this.record({ kind, action: 'schedule', agent, site, outcome: kind === 'grant' ? level : undefined });
+  }
+
   recordConsent({ before, after, cause }: ConsentEvent): void {
     const [had, has] = [before, after].map(({ shares }) => new Map(shares.map((share) => [share.id, share])));
     for (const share of before.shares) if (!has?.has(share.id)) this.recordShare('revocation', cause, share);
@@ -52,6 +59,9 @@ export class AuditTrail {
     ] as const) {
       for (const site of from.always.filter((each) => !to.always.includes(each))) {
         this.record({ kind, action: 'always', agent: site.agentName, site: siteOf(site.origin) });
+      }
+      for (const { callerName, agent } of from.delegations.filter((each) => !to.delegations.includes(each))) {
+        this.record({ kind, action: 'delegation', agent: `${agent} for ${callerName}` });
       }
       for (const tab of to.held.filter((each) => !from.held.includes(each) && cause !== 'tab_closed')) {
         this.record({ kind, action: kind === 'grant' ? 'resume' : 'pause', tabId: this.handleOf(tab) });

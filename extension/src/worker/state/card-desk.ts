@@ -38,7 +38,8 @@ export class CardDesk {
     const entry =
       [...this.waiting.values()].find((each) => each.key === key) ?? this.open(agent, question, key, onDecision);
     // One approval runs its steps once, so a repeated call takes the card over from the earlier one.
-    if (question.kind === 'steps') for (const earlier of entry.askers) earlier.reject(superseded());
+    if (question.kind === 'steps' || question.kind === 'delegate')
+      for (const earlier of entry.askers) earlier.reject(superseded());
     const asker = Promise.withResolvers<Decision>();
     const leave = (): void => asker.reject(signal.reason);
     entry.askers.add(asker);

@@ -3,6 +3,7 @@ import { AuditTrail } from './audit-trail.ts';
 import { CardDesk } from './card-desk.ts';
 import type { ConsentStore } from './consent-store.ts';
 import type { Names } from './names.ts';
+import type { ScheduleBook } from './schedule-book.ts';
 
 /** All that the worker knows, shared by the gate and the user's surfaces. */
 export class WorkerState {
@@ -13,6 +14,7 @@ export class WorkerState {
     readonly link: Link,
     readonly consent: ConsentStore,
     readonly names: Names,
+    readonly schedules: ScheduleBook,
   ) {
     this.audit = new AuditTrail(link, (chromeId) => this.handleOf(chromeId));
     this.desk = new CardDesk((card, decision) => this.audit.recordDecision(card, decision));

@@ -1,5 +1,6 @@
 import { announceTabChange } from '../../browser/tabs.ts';
 import type { Gate } from '../gate/gate.ts';
+import type { Scheduler } from '../schedules/scheduler.ts';
 import type { Exposure } from './exposure.ts';
 import { Witnesses } from './run.ts';
 import type { WorkerState } from './state.ts';
@@ -8,6 +9,7 @@ export interface Core {
   state: WorkerState;
   gate: Gate;
   exposure: Exposure;
+  scheduler: Scheduler;
 }
 
 /** Keeps consent, names and running calls in step with what happens to tabs. Call at start-up, before any `await`. */

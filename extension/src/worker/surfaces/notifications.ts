@@ -5,7 +5,7 @@ import type { UserServices } from '../state/services.ts';
 
 type Text = Pick<chrome.notifications.NotificationCreateOptions, 'title' | 'message' | 'buttons'>;
 
-export function notify(services: UserServices, id: string, text: Text): void {
+export function notify(services: Pick<UserServices, 'consent'>, id: string, text: Text): void {
   const { silent } = services.consent().settings;
   const iconUrl = chrome.runtime.getURL('icons/128.png');
   // The badge says the same, so a system that shows no notifications loses nothing.

@@ -40,6 +40,7 @@ export function servePages(ready: Promise<UserServices>, offers: Offers): void {
     services.link.onChange(pushView);
     services.onChange('consent', pushView);
     services.onChange('cards', pushView);
+    services.onChange('schedules', pushView);
     services.onChange('activity', pushEvents);
     services.onChange('activity', pushBusy);
   });
@@ -72,7 +73,15 @@ function feed<Name extends keyof Feeds>(
 
 function viewOf(services: UserServices, offers: Offers): View {
   const { status, label, agents } = services.link;
-  return { status, label, agents, consent: services.consent(), cards: services.cards(), offers: offers.list() };
+  return {
+    status,
+    label,
+    agents,
+    consent: services.consent(),
+    cards: services.cards(),
+    schedules: services.schedules(),
+    offers: offers.list(),
+  };
 }
 
 async function run(command: Command, services: UserServices, offers: Offers): Promise<Reply> {
@@ -87,6 +96,8 @@ async function run(command: Command, services: UserServices, offers: Offers): Pr
       return services.change(command.change).then(done);
     case 'answer':
       return services.answer(command.card, command.answer).then(done);
+    case 'schedule':
+      return services.changeSchedule(command.change).then(done);
     case 'dismiss_offer':
       offers.dismiss(command.tab);
       return {};

@@ -7,15 +7,17 @@ import { endAllProcesses } from './agents/processes.ts';
 import { addAgentRequests } from './agents/requests.ts';
 import { HubLink } from './link.ts';
 import { addChatRequests } from './requests.ts';
+import { addSchedules } from './schedules/index.ts';
 import type { ChatServices } from './services.ts';
 import { addShellTasks } from './shell.ts';
+import { addTasks } from './tasks/index.ts';
 import { ChatTokens } from './tokens.ts';
 import { Chats } from './turns/chats.ts';
 import { Followers } from './turns/followers.ts';
 import { Prompts } from './turns/prompts.ts';
 
 /** Each area registers its requests, tools and prompt hooks. */
-const AREAS: ((services: ChatServices) => void)[] = [];
+const AREAS: ((services: ChatServices) => void)[] = [addTasks, addSchedules];
 
 process.title = 'tabduct-chat';
 // The log may be on a full disk.
