@@ -3,6 +3,8 @@ import type { Agent, AuditEvent } from '../../../protocol/generated/types.ts';
 import type { Answer, Card } from '../consent/cards.ts';
 import type { ChromeTabId, Consent } from '../consent/state.ts';
 import type { UserChange } from '../consent/user-changes.ts';
+import type { Preset, PresetChange } from '../saved/presets.ts';
+import type { SecretChange, SecretEntry } from '../saved/secrets.ts';
 import type { Schedule, ScheduleChange } from '../schedules/schedule.ts';
 // biome-ignore lint/style/noRestrictedImports: this file is the one place where the UI meets the worker.
 import type { Control, LinkStatus, OtherBrowser } from '../worker/link/contract.ts';
@@ -26,10 +28,18 @@ export interface Activity {
   events: AuditEvent[];
 }
 
+export interface Saved {
+  secrets: SecretEntry[];
+  presets: readonly Preset[];
+}
+
+export type SavedChange = SecretChange | PresetChange;
+
 /** The names of the ports that a page opens with `chrome.runtime.connect`, and what arrives on each. */
 export interface Feeds {
   'ui/view': View;
   'ui/activity': Activity;
+  'ui/saved': Saved;
   'ui/busy': ChromeTabId[];
 }
 
@@ -42,6 +52,7 @@ export type Command =
   | { type: 'schedule'; change: ScheduleChange }
   | { type: 'dismiss_offer'; tab: ChromeTabId }
   | { type: 'chat'; name: ChatRequestName; params: ChatParams<ChatRequestName> }
+  | { type: 'saved'; change: SavedChange }
   | { type: 'start' }
   | { type: 'stop' }
   | { type: 'restart_hub' }

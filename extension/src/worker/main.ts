@@ -1,5 +1,6 @@
 import { forgetTabsOnChange } from '../browser/tab-memory.ts';
 import { getTab } from '../browser/tabs.ts';
+import { hideSecrets } from '../saved/echoes.ts';
 import { toolNames, tools } from '../tools/index.ts';
 import { tabLine } from '../tools/tabs/tab-line.ts';
 import { actWatchers } from './facets/act.ts';
@@ -11,6 +12,8 @@ import { withdrawTasksOnRevoke } from './gate/delegation.ts';
 import { Gate } from './gate/gate.ts';
 import type { LinkServices } from './link/contract.ts';
 import { createLink } from './link/link.ts';
+import { startPresets } from './saved/preset-runner.ts';
+import { loadSaved } from './saved/stores.ts';
 import { SCHEDULE_ALARM, Scheduler } from './schedules/scheduler.ts';
 import { startShow } from './show/start.ts';
 import { ConsentStore } from './state/consent-store.ts';
@@ -29,7 +32,7 @@ const forHost: LinkServices = {
   tools: toolNames,
   call: async (params, channel) => (await ready).gate.call(params, channel),
   visibleTabs: async (agent) =>
-    (await listTabs((await ready).state, agent)).map((tab) => ({ tabId: tab.id, line: tabLine(tab) })),
+    (await listTabs((await ready).state, agent)).map((tab) => ({ tabId: tab.id, line: hideSecrets(tabLine(tab)) })),
   summarize: async () => summarize((await ready).state),
   control: async (control) => applyControl((await ready).state, control),
   stopped: async () => (await ready).state.consent.byOther({ type: 'stopped' }),
@@ -64,6 +67,7 @@ async function start(): Promise<Core> {
     ConsentStore.load(sameRun),
     Names.load(sameRun),
     ScheduleBook.load(),
+    loadSaved(),
   ]);
   await markRun();
   const state = new WorkerState(link, consent, names, schedules);
@@ -80,6 +84,7 @@ async function start(): Promise<Core> {
 forgetTabsOnChange();
 const ready: Promise<Core> = start();
 followTabs(ready);
+startPresets(ready);
 startShow(ready);
 chrome.alarms.onAlarm.addListener(async ({ name }) => name === SCHEDULE_ALARM && (await ready).scheduler.wake());
 startSurfaces(ready.then(forUser));

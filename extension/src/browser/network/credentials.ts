@@ -1,3 +1,4 @@
+import { hideSecrets } from '../../saved/echoes.ts';
 import { SecretFields } from './secret-fields.ts';
 
 const MASK = '(masked)';
@@ -50,7 +51,9 @@ export class CredentialMask {
   }
 
   /** An address, a console message, or a body: JSON, a form, multipart, XML, HTML or a script, whole or cut short. */
-  text(text: string): string {
+  text(given: string): string {
+    // First, since a mask that took only part of a stored secret would leave the rest unknown.
+    const text = hideSecrets(given);
     const keepingStart = (whole: string, start: string, name: string): string =>
       this.#isSecret(name) ? start + MASK : whole;
     const masked = (this.#fieldValues ? text.replace(this.#fieldValues, MASK) : text)

@@ -12,6 +12,7 @@ import { click, movePointer } from './pointer.ts';
 import { quote } from './quote.ts';
 import { readBack } from './read-back.ts';
 import { announceScroll, isWholePage, scroll } from './scroll.ts';
+import { enterSecret } from './secret-entry.ts';
 import { aimAt, aimForDrag, dragEnd, focusForKeys, isAsDescribed, type Task, taskOf } from './task.ts';
 import type { Performance, Performed } from './types.ts';
 import { beginEntry, enter } from './typing.ts';
@@ -36,8 +37,8 @@ function isLate({ signal, deadline }: PageCall): boolean {
 
 async function runType(task: Task, call: PageCall): Promise<Pick<Performed, 'note' | 'unsent'>> {
   const { step, control } = task;
-  const entry = await beginEntry(control, step.text ?? '', step.clear ?? true);
-  await enter(entry);
+  const entry = await beginEntry(control, task.secret ?? step.text ?? '', step.clear ?? true);
+  await (task.secret ? enterSecret(entry) : enter(entry));
   const note = await readBack(entry);
   if (!step.submit) return { note };
   if (focusedElement() !== control || !isAsDescribed(task) || isLate(call)) return { note, unsent: true };

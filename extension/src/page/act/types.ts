@@ -61,6 +61,8 @@ export interface Performance extends Resolved {
   step: Step;
   /** What the gate was told. */
   facts: StepFacts;
+  /** What to type in place of the step's text, which names a stored secret. */
+  secret?: string;
   /** Where a drag ends. */
   to?: Resolved;
   watch: Watch;

@@ -2,6 +2,7 @@ import { FRAME_SELECTOR } from '../dom/frames.ts';
 import { matches } from '../dom/native.ts';
 import { isSecretField } from '../dom/secrets.ts';
 import { queryAllDeep } from '../dom/tree.ts';
+import { echoHolders } from '../observe/echoes.ts';
 import { sourcesOf } from '../observe/media/sources.ts';
 import { drawings } from '../observe/media/survey.ts';
 import { liveElementOf } from '../refs.ts';
@@ -50,7 +51,9 @@ export function markForPrint({ mark, frames, shownMedia }: PrintOrder): string {
   const excluded = media ? drawings(true).filter(({ addresses }) => !mayDraw(addresses)) : [];
   for (const element of queryAllDeep(guarded).filter(isShown)) element.setAttribute(mark, 'shown');
   for (const { element } of excluded) element.setAttribute(mark, 'plain');
+  for (const element of echoHolders()) element.setAttribute(mark, 'blank');
   const rules = [
+    `[${mark}=blank], [${mark}=blank] * ${BLANK}`,
     `:is(${guarded}):not([${mark}=shown]) ${BLANK}`,
     `${PARTS.map((part) => `[${mark}=plain]${part}`).join()} ${PLAIN}`,
   ];

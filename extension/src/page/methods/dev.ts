@@ -2,8 +2,17 @@ import { callPageTool, pageTools } from '../dev/page-tools.ts';
 import { markForPrint, unmarkAfterPrint } from '../dev/print.ts';
 import { readStorage, removeStorage, writeStorage } from '../dev/storage.ts';
 import { readVitals } from '../dev/vitals.ts';
+import { drawableText, noteEchoes } from '../observe/echoes.ts';
 
-export const devReads = { pageTools, readVitals, markForPrint, unmarkAfterPrint };
+export const devReads = {
+  pageTools,
+  readVitals,
+  markForPrint,
+  unmarkAfterPrint,
+  drawableText,
+  noteEchoes,
+  ownOrigin: (_params: null): string => origin,
+};
 
 /** Reading storage changes nothing, but takes a permit too. */
 export const devWrites = { callPageTool, readStorage, writeStorage, removeStorage };

@@ -6,6 +6,7 @@ import { queryAllDeep } from '../dom/tree.ts';
 import type { PageCall } from '../messages.ts';
 import { liveElementOf } from '../refs.ts';
 import { boxOf, overlaps, viewportBox } from './boxes.ts';
+import { echoBox, echoHolders } from './echoes.ts';
 import { MediaWatch } from './media/watch.ts';
 import { type View, view } from './view.ts';
 
@@ -83,7 +84,7 @@ class MaskWatch {
 
   /** Whether something could come into the picture, or leave it, by a scroll that the page has not heard of yet. */
   get hasSecrets(): boolean {
-    return [...this.elements].some(isFilledSecret) || this.pictures?.hasAny === true;
+    return [...this.elements].some(isFilledSecret) || echoHolders().length > 0 || this.pictures?.hasAny === true;
   }
 
   /** A frame that was there from the start counts only if it is among `frames`. */
@@ -114,7 +115,12 @@ class MaskWatch {
         (matches(element, FRAME_SELECTOR) && checkVisibility(element, { visibilityProperty: true })) ||
         (isFilledSecret(element) && checkVisibility(element, DRAWN)),
     );
-    const places = drawn.map((element) => [element, boxOf(element)] as const);
+    const places = [
+      ...drawn.map((element) => [element, boxOf(element)] as const),
+      ...echoHolders()
+        .map((element) => [element, echoBox(element)] as const)
+        .filter(([, { width }]) => width > 0),
+    ];
     return new Map(places.filter(([, box]) => this.wholePage || overlaps(box, viewport)));
   }
 

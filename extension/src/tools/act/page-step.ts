@@ -25,7 +25,9 @@ export async function stepInPage(
   const { page, ref, point, facts } = located;
   const scrollsIntoView = step.action === 'scroll' && step.dx === undefined && step.dy === undefined;
   const takesInput = step.action !== 'select' && step.action !== 'upload' && !scrollsIntoView;
-  const input = takesInput ? await trustedInput(permit, step, run.options.trusted) : undefined;
+  const secret = await permit.fillSecrets(page, planned.facts);
+  // Real input goes wherever the focus is, which may be another site's frame.
+  const input = takesInput && !secret ? await trustedInput(permit, step, run.options.trusted) : undefined;
   run.mayRaise = input?.mayRaise === true;
   const top = await tab.page();
   run.origin ??= top;
@@ -33,7 +35,7 @@ export async function stepInPage(
   if (planned.files) await sendFiles(permit, page, planned.files);
   if (!located.hooked) await permit.installActionHooks(page);
   const to = planned.to && { ref: planned.to.ref, point: planned.to.point };
-  const performance: Performance = { step, ref, point, facts, to, watch: run.watch };
+  const performance: Performance = { step, ref, point, facts, to, secret, watch: run.watch };
   run.addPage(page);
   if (located.framed && run.options.settle !== false) await lookOnOwnFrames(run, page);
   if (page.frameId !== 'top') {

@@ -52,6 +52,7 @@ export async function plan(tab: TabHandle, step: Step, answer: DialogAnswer): Pr
     ...(to && { triggers: to.facts.control }),
     files: files?.map(({ mimeType: _, ...file }) => file),
   };
+  await tab.checkSecrets(located.page, facts);
   return { facts, page: located.page, located, to, files };
 }
 

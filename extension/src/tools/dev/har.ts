@@ -1,4 +1,5 @@
 import type { Entry, Har, Header } from 'har-format';
+import { hideSecretsIn } from '../../saved/echoes.ts';
 import type { Permit, TabHandle } from '../../worker/handles.ts';
 
 type Request = ReturnType<TabHandle['request']>;
@@ -64,5 +65,5 @@ export async function harOf(tab: TabHandle, withBodies: boolean): Promise<{ data
     overflowed && 'Older ones were dropped.',
     withBodies && `Response bodies: ${bodyCount}. DevTools records them only while it is attached, as it is now.`,
   ];
-  return { data: new Blob([JSON.stringify(har, null, 1)]), note: notes.filter(Boolean).join(' ') };
+  return { data: new Blob([JSON.stringify(hideSecretsIn(har), null, 1)]), note: notes.filter(Boolean).join(' ') };
 }

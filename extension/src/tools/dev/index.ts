@@ -4,6 +4,7 @@ import { harOf } from './har.ts';
 import { callPageTool, listPageTools } from './page-tools.ts';
 import { pdfOf } from './pdf.ts';
 import { getPerformance } from './performance.ts';
+import { pagePreset } from './preset.ts';
 import { refuseStray, save } from './shared.ts';
 import { getStorage, setStorage } from './storage.ts';
 
@@ -24,6 +25,7 @@ export const devTools: Tools = {
     emulate,
     get_performance: getPerformance,
     export_page: exportPage,
+    page_preset: pagePreset,
     list_page_tools: listPageTools,
     call_page_tool: callPageTool,
   },

@@ -18,15 +18,20 @@ export async function pdfOf(tab: TabHandle, options: ToolArguments['export_page'
     const ready = await Promise.all(inner.map((frame) => frame.page && unlessFrameFails(prepare(frame.page))));
     const shown = inner.filter((_, index) => ready[index]).map(({ ref }) => ref);
     const shownMedia = await tab.shownMedia(top, page, true, patience);
+    await tab.findEchoes(page, patience);
     const css = await page.ask('markForPrint', { mark, frames: shown, shownMedia }, patience);
     marked.push(page);
     await printer.addStyle(page, css);
     return true;
   }
 
-  const unmark = (page: Page): Promise<void> => page.ask('unmarkAfterPrint', { mark });
+  /** Resolves with whether the document has come to show a stored secret meanwhile. */
+  const unmark = async (page: Page): Promise<boolean> => {
+    await page.ask('unmarkAfterPrint', { mark });
+    return tab.findEchoes(page);
+  };
   let pdf: Blob;
-  let unmarked: PromiseSettledResult<void>[];
+  let unmarked: PromiseSettledResult<boolean>[];
   try {
     await prepare(top);
     pdf = await printer.print(top, options);
@@ -34,6 +39,6 @@ export async function pdfOf(tab: TabHandle, options: ToolArguments['export_page'
     unmarked = await Promise.allSettled(marked.map(unmark));
   }
   // A document that no longer answers may have given way to one without blanks, or to a blocked site.
-  if (unmarked.every(({ status }) => status === 'fulfilled')) return pdf;
+  if (unmarked.every((each) => each.status === 'fulfilled' && !each.value)) return pdf;
   throw new ToolError('NAVIGATED', 'The page or a frame changed while it was printed.', 'Try again.');
 }

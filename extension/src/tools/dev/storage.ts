@@ -11,7 +11,7 @@ const AREA_NAMES = { cookies: 'cookies', local: 'localStorage', session: 'sessio
 const COOKIE_ARGUMENTS = ['path', 'maxAge', 'httpOnly', 'secure', 'sameSite'] as const;
 
 const entryLine = (name: string, value: string): string =>
-  `${quote(name, name.length)} = ${quote(value, value.length)}`;
+  [name, value].map((text) => quote(text, Number.POSITIVE_INFINITY)).join(' = ');
 
 function cookieLine(cookie: Cookie): string {
   const { name, value, domain, path, expirationDate, httpOnly, secure, sameSite, partitionKey } = cookie;

@@ -121,7 +121,8 @@ export class Scene {
       const frames = [...fixed]
         .filter(({ frame }) => frame.parent.frameId === page.frameId)
         .map(({ frame }) => frame.ref);
-      return unlessFrameFails(page.ask('masksMoved', { id: this.id, frames }));
+      const answers = Promise.all([page.ask('masksMoved', { id: this.id, frames }), this.tab.findEchoes(page)]);
+      return unlessFrameFails(answers.then((each) => each.includes(true)));
     };
     const watched = this.panes.flatMap(({ frame, survey }) => (survey && frame.page) ?? []);
     const answers = await Promise.all([this.top, ...watched].map(moved));
@@ -131,6 +132,7 @@ export class Scene {
   }
 
   private async shownIn(page: Page, options?: AskOptions): Promise<string[] | undefined> {
+    await this.tab.findEchoes(page, options);
     const shown = await this.tab.shownMedia(this.top, page, this.wholePage && page === this.top, options);
     this.shownMedia = this.shownMedia.concat(shown ?? []);
     return shown;

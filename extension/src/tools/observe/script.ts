@@ -1,6 +1,6 @@
 import { ToolError } from '../../../../protocol/errors.ts';
-import type { TabTool } from '../../worker/handles.ts';
-import { bounded, limitOf } from '../output/bounded.ts';
+import type { Permit, TabTool } from '../../worker/handles.ts';
+import { type Bounds, bounded, limitOf } from '../output/bounded.ts';
 import { quote, untrusted } from '../output/untrusted.ts';
 
 /** How much of a result is kept for a cursor to reach. */
@@ -23,6 +23,10 @@ export const executeScript: TabTool<'execute_script'> = async (input, tab) => {
   const text = input.args ? `${code}\n\n// args = ${JSON.stringify(args)}` : code;
   const permit = await tab.authorize({ describe: () => ({ facts: { action: 'script', text }, page }) });
   const end = await permit.runScript(page, { code, args, maxChars: Math.max(KEPT_CHARS, limitOf(input)) });
+  return replyFor(end, input);
+};
+
+export function replyFor(end: Awaited<ReturnType<Permit['runScript']>>, input: Bounds): string {
   if ('syntaxError' in end) {
     const cause = `The code has a syntax error: ${quote(end.syntaxError)}`;
     throw new ToolError('SCRIPT_FAILED', cause, 'Correct it. It is the body of an async function.', 'not_started');
@@ -34,4 +38,4 @@ export const executeScript: TabTool<'execute_script'> = async (input, tab) => {
   const way = end.throughDevtools ? '\nIt ran through DevTools.' : '';
   if (end.returned === 'undefined') return `The script ran and returned undefined.${way}`;
   return bounded(end.returned, input) + way;
-};
+}

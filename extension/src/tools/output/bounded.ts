@@ -1,6 +1,7 @@
 // Nothing is kept between calls. A cursor holds only a place in the text, and each part is read afresh through the gate.
 
 import { ToolError } from '../../../../protocol/errors.ts';
+import { echoReach, hideSecrets } from '../../saved/echoes.ts';
 import { untrusted } from './untrusted.ts';
 
 export const DEFAULT_MAX_CHARS = 16_000;
@@ -65,7 +66,7 @@ function startOf(text: string, cursor: string): number {
 
 /** How much of the text's beginning `cut` needs, for a source that can stop early. */
 export function charsNeeded(bounds: Bounds): number {
-  return limitOf(bounds) + 1 + (bounds.cursor ? parseCursor(bounds.cursor).offset + DRIFT : 0);
+  return limitOf(bounds) + 1 + echoReach() + (bounds.cursor ? parseCursor(bounds.cursor).offset + DRIFT : 0);
 }
 
 /** Ends after a line unless that wastes much room, and never inside a character. */
@@ -88,7 +89,8 @@ export function partOf(text: string, start: number, end: number, whole: boolean)
 }
 
 /** The part of `text` that the caller asked for. */
-export function cut(text: string, bounds: Bounds, whole: boolean = true): Part {
+export function cut(given: string, bounds: Bounds, whole: boolean = true): Part {
+  const text = hideSecrets(given);
   const start = bounds.cursor ? startOf(text, bounds.cursor) : 0;
   if (!whole && start >= text.length) {
     throw new ToolError('TOO_LARGE', 'The page is too large to read this far in time.', 'Read one element, by ref.');

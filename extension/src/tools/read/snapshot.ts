@@ -1,5 +1,6 @@
 import type { ToolArguments } from '../../../../protocol/generated/types.ts';
 import type { Outline, OutlineRequest } from '../../page/outline/outline.ts';
+import { hideSecrets } from '../../saved/echoes.ts';
 import type { Page, TabHandle } from '../../worker/handles.ts';
 import { charsNeeded, cut, endOf, fenced, limitOf, type Part, partOf } from '../output/bounded.ts';
 import { quote } from '../output/untrusted.ts';
@@ -21,7 +22,8 @@ async function readOutline(tab: TabHandle, page: Page, request: OutlineRequest):
       return `${title && ` ${quote(title)}`} ${inside.page.frameId}${lines.map((line) => `\n${' '.repeat(depth)}${line}`).join('')}`;
     },
   });
-  return { ...own, ...(await stitch(page, own, request.maxChars)) };
+  const all = await stitch(page, own, request.maxChars);
+  return { ...own, ...all, text: hideSecrets(all.text) };
 }
 
 /** The length of the lines with which both texts start. */

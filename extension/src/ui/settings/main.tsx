@@ -7,6 +7,7 @@ import { Appearance } from './appearance.tsx';
 import { Clients, Connection } from './connection.tsx';
 import { Delegations } from './delegations.tsx';
 import { Risks } from './risks.tsx';
+import { SavedSections } from './saved/sections.tsx';
 import { Focus, Presets, Sharing } from './sharing.tsx';
 import { Remembered, Sites } from './sites.tsx';
 
@@ -24,6 +25,7 @@ function SettingsScreen({ view }: { view: View }): VNode {
       <Remembered consent={view.consent} />
       <Delegations consent={view.consent} />
       <Risks settings={settings} />
+      <SavedSections />
       <Focus settings={settings} />
       <Appearance />
     </Page>

@@ -1,10 +1,16 @@
 import { type Cookie, type CookieChange, cookiesOf, removeCookie, setCookie } from '../../browser/dev/cookies.ts';
 import type { Emulation } from '../../browser/dev/emulation.ts';
+import { setStyle } from '../../browser/dev/presets.ts';
+import type { StepFacts } from '../../consent/step.ts';
 import type { Vital } from '../../page/dev/vitals.ts';
+import { isForSite, type Preset, type PresetContent } from '../../saved/presets.ts';
 import type { TabGuard, TabWatcher, WatchPolicy } from '../gate/guard.ts';
-import type { Page } from '../handles.ts';
+import type { AskOptions, Page } from '../handles.ts';
+import { presets } from '../saved/stores.ts';
+import { deleteDraft, saveDraft } from './dev/drafts.ts';
 import { emulate, emulationOf, watchEmulations } from './dev/emulations.ts';
 import { openPrinter, type Printer } from './dev/printer.ts';
+import { fillSecrets, findEchoes } from './dev/secrets.ts';
 import { startTrace, stopTrace, type Trace, watchTraces } from './dev/traces.ts';
 
 interface DevFacet {
@@ -15,6 +21,12 @@ interface DevFacet {
   startTrace(): Promise<void>;
   stopTrace(): Promise<Trace>;
   printer(): Promise<Printer>;
+  /** Those for the site in `top`. */
+  presets(top: Page): Preset[];
+  /** Throws if the step names a stored secret that may not go where it types. */
+  checkSecrets(page: Page, facts: StepFacts): Promise<void>;
+  /** Has pictures of `page` mask the stored secrets that it writes out. Resolves with whether it writes a new one. */
+  findEchoes(page: Page, options?: AskOptions): Promise<boolean>;
 }
 
 /** The cookies are those of the site in `top`, the tab's top document. */
@@ -23,6 +35,11 @@ interface DevPermitFacet {
   cookies(top: Page): Promise<Cookie[]>;
   setCookie(top: Page, change: CookieChange, replaces?: Cookie): Promise<void>;
   removeCookie(top: Page, cookie: Cookie): Promise<void>;
+  addStyle(top: Page, css: string): Promise<void>;
+  saveDraft(content: PresetContent): Promise<void>;
+  deleteDraft(id: string): Promise<void>;
+  /** What to type in place of a step's text, if that names stored secrets. */
+  fillSecrets(page: Page, facts: StepFacts): Promise<string | undefined>;
 }
 
 const { version } = chrome.runtime.getManifest();
@@ -45,6 +62,9 @@ export function devFacet(guard: TabGuard): DevFacet {
     startTrace: () => startTrace(guard),
     stopTrace: () => stopTrace(guard),
     printer: () => openPrinter(guard),
+    presets: (top) => presets.items.filter((preset) => isForSite(preset, top.url)),
+    checkSecrets: async (page, facts) => void (await fillSecrets(page, facts)),
+    findEchoes,
   };
 }
 
@@ -59,6 +79,11 @@ export function devPermitFacet(guard: TabGuard): DevPermitFacet {
     cookies: (top) => onSite(top, (site) => cookiesOf(guard.chromeId, site)),
     setCookie: (top, change, replaces) => onSite(top, (site) => setCookie(site, change, replaces)),
     removeCookie: (top, cookie) => onSite(top, (site) => removeCookie(site, cookie)),
+    addStyle: (top, css) =>
+      onSite(top, () => setStyle({ tabId: guard.chromeId, documentId: top.documentId }, css, true)),
+    saveDraft: (content) => saveDraft(guard, content),
+    deleteDraft: (id) => deleteDraft(guard, id),
+    fillSecrets,
   };
 }
 

@@ -1,5 +1,6 @@
 import { kindOf } from '../../../../protocol/agents.ts';
 import type { Question } from '../../consent/cards.ts';
+import { hideSecretsIn } from '../../saved/echoes.ts';
 import type { Decision } from '../state/card-desk.ts';
 import type { WorkerState } from '../state/state.ts';
 import type { Job } from './job.ts';
@@ -13,6 +14,6 @@ export function askUser(
   onDecision?: (decision: Decision) => void,
 ): Promise<Decision> {
   if (kindOf(job.agent.id) === 'run') throw outsideSchedule('step');
-  const decided = state.desk.ask(job.agent, question, job.signal, onDecision);
+  const decided = state.desk.ask(job.agent, hideSecretsIn(question), job.signal, onDecision);
   return job.waitForUser(decided.then((decision) => (decision.approved ? decision : Promise.reject(denied(decision)))));
 }

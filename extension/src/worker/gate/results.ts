@@ -1,12 +1,15 @@
 import { errorResult, type Outcome, ToolError } from '../../../../protocol/errors.ts';
 import type { CallResult, Content } from '../../../../protocol/generated/types.ts';
+import { hideSecrets } from '../../saved/echoes.ts';
 import type { ToolOutput } from '../handles.ts';
 import type { Job } from './job.ts';
 
 export function success(output: ToolOutput): CallResult {
   const content: Content[] = typeof output === 'string' ? [{ type: 'text', text: output }] : output;
   return {
-    content: content.map((part) => (part.type === 'text' ? { ...part, text: part.text.toWellFormed() } : part)),
+    content: content.map((part) =>
+      part.type === 'text' ? { ...part, text: hideSecrets(part.text).toWellFormed() } : part,
+    ),
   };
 }
 
@@ -16,8 +19,8 @@ export function failure(error: ToolError, job: Job, changes: boolean): CallResul
   const outcome = changes ? outcomeOf(error, job) : undefined;
   return errorResult({
     code: error.code,
-    message: `${error.message}${done}`.toWellFormed(),
-    next: error.next,
+    message: hideSecrets(`${error.message}${done}`).toWellFormed(),
+    next: hideSecrets(error.next),
     outcome,
   });
 }

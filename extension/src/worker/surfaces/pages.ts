@@ -1,5 +1,6 @@
 import type { Command, Feeds, Reply, View } from '../../ui/contract.ts';
 import { relayRequest } from '../chat/relay.ts';
+import { changeSaved, presets, secrets, viewSaved } from '../saved/stores.ts';
 import type { UserServices } from '../state/services.ts';
 import type { Offers } from './offers.ts';
 import { revokeEverywhere } from './shortcuts.ts';
@@ -35,6 +36,8 @@ export function servePages(ready: Promise<UserServices>, offers: Offers): void {
   const pushView = feed(ready, 'ui/view', (services) => viewOf(services, offers));
   const pushEvents = feed(ready, 'ui/activity', (services) => ({ events: services.activity() }), ACTIVITY_INTERVAL_MS);
   const pushBusy = feed(ready, 'ui/busy', (services) => [...services.busyTabs()], ACTIVITY_INTERVAL_MS);
+  const pushSaved = feed(ready, 'ui/saved', viewSaved);
+  for (const list of [secrets, presets]) list.onChange(pushSaved);
   offers.onChange(pushView);
   ready.then((services) => {
     services.link.onChange(pushView);
@@ -103,6 +106,8 @@ async function run(command: Command, services: UserServices, offers: Offers): Pr
       return {};
     case 'chat':
       return relayRequest(link, command);
+    case 'saved':
+      return changeSaved(command.change).then(done);
     case 'start':
       return link.start().then(done);
     case 'stop':

@@ -1,0 +1,98 @@
+// Finds the stored secrets in a text, in the spellings that pages, addresses and formats give them.
+
+import { placeholderOf, type Secret } from './secrets.ts';
+
+/** A shorter value turns up by chance inside words and numbers, so it counts only where it stands alone. */
+const MIN_ANYWHERE = 6;
+/** No spelling of a character is longer than this. */
+const MAX_SPELLING = 20;
+const ENTITIES: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
+
+const utf8 = (text: string): number[] => [...new TextEncoder().encode(text)];
+const hex = (code: number, digits: number = 1): string => code.toString(16).padStart(digits, '0');
+const literally = (text: string): string => text.replace(/[^\w]/gu, (sign) => `\\u{${hex(sign.codePointAt(0) ?? 0)}}`);
+
+/** As it is, behind the backslashes of JSON or Markdown, and as URLs, JavaScript and HTML escape it. */
+function spellingsOf(character: string): string {
+  if (/[A-Za-z\d]/.test(character)) return character;
+  const code = character.codePointAt(0) ?? 0;
+  const units = character.split('').map((unit) => String.raw`\\{1,2}u${hex(unit.charCodeAt(0), 4)}`);
+  const spellings = [
+    utf8(character)
+      .map((byte) => `%(?:25){0,2}${hex(byte, 2)}`)
+      .join(''),
+    units.join(''),
+    `&(?:#0{0,3}${code}|#x0{0,3}${hex(code)}${character in ENTITIES ? `|${ENTITIES[character]}` : ''});`,
+    String.raw`\\{0,3}${literally(character)}`,
+  ];
+  // What becomes of it where a page or a response names no character set.
+  if (code > 0x7f) spellings.push(literally(new TextDecoder('windows-1252').decode(new Uint8Array(utf8(character)))));
+  if (code > 0x7f && code <= 0xff) spellings.push(`%${hex(code)}`);
+  return `(?:${spellings.join('|')})`;
+}
+
+function spelled(text: string): string {
+  const words = text.split(/\s+/).map((word) => [...word].map(spellingsOf).join(''));
+  return words.join(String.raw`(?:\s|\+|%(?:25)?20|&nbsp;){1,${text.length}}`);
+}
+
+/** What the value alone decides of a base64 text, at each of the three places in which it can start. */
+function base64Forms(value: string): string[] {
+  const bytes = utf8(value);
+  const forms = [0, 1, 2].map((lead) => {
+    const text = btoa(String.fromCharCode(...new Uint8Array(lead), ...bytes));
+    return text.slice(Math.ceil((lead * 4) / 3), Math.floor(((lead + bytes.length) * 4) / 3));
+  });
+  const forUrls = forms.flatMap((form) => [form.replaceAll('+', '-').replaceAll('/', '_'), encodeURIComponent(form)]);
+  return [...new Set([...forms, ...forUrls])];
+}
+
+interface Known extends Pick<Secret, 'name' | 'value'> {
+  /** A placeholder comes first and stays as it is, so that a text can pass twice. The group is an echo. */
+  inText: RegExp;
+  /** The texts of neighbouring elements run together, so here a short value need not stand alone. */
+  inPage: RegExp;
+}
+
+/** One pattern for each secret: a single one for all would be too large to compile. */
+function knownOf({ name, value }: Pick<Secret, 'name' | 'value'>, placeholders: string): Known {
+  const plain = spelled(value);
+  const source =
+    value.length >= MIN_ANYWHERE
+      ? [plain, ...base64Forms(value).map(literally)].join('|')
+      : String.raw`(?:(?<![a-z\d])|(?<=%[\da-f]{2}|\\[nrt]))${plain}(?![a-z\d])`;
+  const inPage = new RegExp(value.length >= MIN_ANYWHERE ? source : plain, 'giu');
+  return { name, value, inText: new RegExp(`${placeholders}|(${source})`, 'giu'), inPage };
+}
+
+/** Longest first, since one value may hold another. A secret stays here after it is changed or deleted. */
+let known: Known[] = [];
+
+export function hideFromNowOn(secrets: readonly Secret[]): void {
+  const earlier = known.filter(({ value }) => secrets.every((secret) => secret.value !== value));
+  const all = [...secrets, ...earlier].sort((a, b) => b.value.length - a.value.length);
+  const placeholders = String.raw`\{\{SECRET:(?:${all.map(({ name }) => literally(name)).join('|')})\}\}`;
+  known = all.map((secret) => knownOf(secret, placeholders));
+}
+
+/** Puts each secret's placeholder in its place. */
+export function hideSecrets(text: string): string {
+  return known.reduce(
+    (rest, { name, inText }) => rest.replace(inText, (match, echo?: string) => (echo ? placeholderOf(name) : match)),
+    text,
+  );
+}
+
+/** The same for every string in a JSON value. */
+export function hideSecretsIn<T>(value: T): T {
+  if (known.length === 0) return value;
+  return JSON.parse(JSON.stringify(value, (_key, part) => (typeof part === 'string' ? hideSecrets(part) : part)));
+}
+
+/** How far to read past a cut, so that a secret which it would divide is whole. 0 when none is stored. */
+export const echoReach = (): number => (known[0]?.value.length ?? 0) * MAX_SPELLING;
+
+/** The pieces of a page's text that spell a secret. */
+export const echoesIn = (text: string): string[] => [
+  ...new Set(known.flatMap(({ inPage }) => text.match(inPage) ?? [])),
+];

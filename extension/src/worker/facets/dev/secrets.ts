@@ -1,0 +1,40 @@
+import { ToolError } from '../../../../../protocol/errors.ts';
+import { originOf } from '../../../consent/origins.ts';
+import type { StepFacts } from '../../../consent/step.ts';
+import { echoesIn, echoReach } from '../../../saved/echoes.ts';
+import { isForOrigin, named, PLACEHOLDER, placeholderOf } from '../../../saved/secrets.ts';
+import type { AskOptions, Page } from '../../handles.ts';
+import { secrets } from '../../saved/stores.ts';
+
+function refusal(cause: string, next: string): ToolError {
+  return new ToolError('NOT_ALLOWED', cause, next, 'not_started');
+}
+
+/** The text of a `type` step with its secrets filled in, or nothing if it names none. Throws unless they may go there. */
+export async function fillSecrets(page: Page, { action, text = '', control }: StepFacts): Promise<string | undefined> {
+  if (action !== 'type' || text.search(PLACEHOLDER) < 0) return undefined;
+  if (!control?.secret) {
+    const cause =
+      'A stored secret goes only into a secret field: a password, a one-time code, a card number or its code.';
+    throw refusal(cause, 'Target such a field, or use handoff.');
+  }
+  // A sandboxed document has no origin, whatever its address, and a blank one has that of its writer.
+  const origin = await page.ask('ownOrigin', null);
+  const isOwn = page.url.startsWith('about:') || originOf(page.url) === originOf(origin);
+  const usable = secrets.items.filter((secret) => isOwn && isForOrigin(secret, origin));
+  return text.replace(PLACEHOLDER, (_placeholder, name: string) => {
+    const secret = named(usable, name);
+    if (secret) return secret.value;
+    // The same words whether or not another site has a secret of that name.
+    const here = usable.map((each) => placeholderOf(each.name)).join(', ') || 'none';
+    const cause = `No secret ${JSON.stringify(name)} is stored for this field's origin, ${origin}. Those that are: ${here}.`;
+    throw refusal(cause, "Ask the user to add it in Tabduct's Settings, or use handoff.");
+  });
+}
+
+/** The page is told only of pieces of its own text, never of a secret that it does not hold. */
+export async function findEchoes(page: Page, options?: AskOptions): Promise<boolean> {
+  if (echoReach() === 0) return false;
+  const echoes = echoesIn(await page.ask('drawableText', null, options));
+  return echoes.length > 0 && page.ask('noteEchoes', { echoes }, options);
+}
