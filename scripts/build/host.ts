@@ -21,7 +21,8 @@ export async function buildHost(): Promise<void> {
     // CommonJS starts faster than ES modules, which every `tabduct call` pays for.
     format: 'cjs',
     mainFields: ['module', 'main'],
-    define: { 'import.meta.dirname': '__dirname' },
+    // Libraries hand `import.meta.url` to createRequire, which takes a path as well.
+    define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
   });
   writeLicenses(metafile, join(base, 'dist'));
 }

@@ -4,7 +4,7 @@ const { existsSync } = require('node:fs');
 const { join } = require('node:path');
 
 /** These have a bundle of their own, which parses its own arguments and loads nothing else. */
-const OWN_BUNDLE = ['call', 'mcp', 'trial', 'conformance', 'agent', 'task'];
+const OWN_BUNDLE = ['call', 'mcp', 'model', 'trial', 'conformance', 'agent', 'task'];
 
 function stop(link, detail, fix) {
   if (process.argv[2] === 'doctor' && process.argv.includes('--json')) {

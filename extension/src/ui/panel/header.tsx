@@ -8,6 +8,7 @@ import { attempt, request } from './host.ts';
 import { MenuItem, Popover } from './menu.tsx';
 import { type PanelView, VIEWS } from './parts.ts';
 import { showChat, showView } from './route.ts';
+import { MakeSkill } from './skills/commands.tsx';
 import { COPY_FORMS, copy, isCopied } from './transcript/copy.ts';
 
 function ChatItems({ chatId }: { chatId: string }): VNode {
@@ -29,7 +30,8 @@ function ChatItems({ chatId }: { chatId: string }): VNode {
   );
 }
 
-export function Header({ view, tab, chat, shown }: ChatProps & { shown?: PanelView }): VNode {
+export function Header(props: ChatProps & { shown?: PanelView }): VNode {
+  const { view, tab, chat, shown } = props;
   const title = shown ? t(shown.title) : oneLine(chat?.info.value?.title ?? '') || t('panelNewChat');
   return (
     <header class="line">
@@ -43,6 +45,7 @@ export function Header({ view, tab, chat, shown }: ChatProps & { shown?: PanelVi
       <IconButton icon="plus" label={t('panelNewChat')} onPress={() => startOver(view.consent, tab)} />
       <IconButton icon="clock" label={t('panelHistory')} onPress={() => showView('history')} />
       <Popover icon="more" label={t('panelMenu')} side="below">
+        {chat && !shown && !chat.isBusy && <MakeSkill {...props} />}
         {chat && !shown && <ChatItems chatId={chat.id} />}
         {VIEWS.filter(({ id }) => id !== 'history').map(({ id, title }) => (
           <MenuItem key={id} onPress={() => showView(id)}>

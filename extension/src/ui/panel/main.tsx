@@ -15,6 +15,7 @@ import { useAdditions } from './composer/intake.ts';
 import type { ChatProps } from './context.ts';
 import { Header } from './header.tsx';
 import { onNotice } from './host.ts';
+import { ProposalNotices } from './memory/proposals.tsx';
 import { VIEWS } from './parts.ts';
 import { shownView, tabChats } from './route.ts';
 import { chatOfTab } from './tab-chats.ts';
@@ -42,6 +43,7 @@ function Panel(props: ChatProps): VNode {
         {view.cards.map((card) => (
           <CardView key={card.id} card={card} tabs={tabs} consent={view.consent} />
         ))}
+        {isConnected && <ProposalNotices />}
         <Problem />
       </aside>
       {shown ? (

@@ -6,9 +6,13 @@ import type { MessageName } from '../shared/text.ts';
 import { AgentsView } from './agents/view.tsx';
 import type { Draft } from './composer/draft.ts';
 import { HistoryView } from './history/view.tsx';
+import { MemoryView } from './memory/view.tsx';
+import { ModelsView } from './models/view.tsx';
 import { Schedules } from './schedules/view.tsx';
 import { PickButton } from './show/pick-button.tsx';
 import { RecordSwitch, TaskRecording } from './show/recording.tsx';
+import { skillCommands } from './skills/commands.tsx';
+import { SkillsView } from './skills/view.tsx';
 
 /** What every part of the panel is given. */
 export interface PanelProps {
@@ -47,6 +51,9 @@ export const VIEWS: PanelView[] = [
   { id: 'history', title: 'panelHistory', View: HistoryView },
   { id: 'schedules', title: 'schedules', View: Schedules },
   { id: 'agents', title: 'panelAgents', View: AgentsView },
+  { id: 'models', title: 'modelsTitle', View: ModelsView },
+  { id: 'skills', title: 'skillsTitle', View: SkillsView },
+  { id: 'memory', title: 'memoryTitle', View: MemoryView },
 ];
 
 /** Icon buttons beside Attach. */
@@ -62,4 +69,4 @@ export const TASK_EXTRAS: ComponentType<PanelProps & { task: FinishedTask }>[] =
 export const NOTE_VIEWS: Record<string, ComponentType<{ note: ChatEntry & { type: 'note' } }>> = {};
 
 /** Asked for their commands each time that a message is begun with a slash. */
-export const COMMAND_SOURCES: (() => Promise<SlashCommand[]>)[] = [];
+export const COMMAND_SOURCES: (() => Promise<SlashCommand[]>)[] = [skillCommands];

@@ -1,7 +1,7 @@
 import type { SessionConfigOption } from '@agentclientprotocol/sdk/unstable';
 import { Problem } from '../state/problem.ts';
 import { EFFORTS, type Effort } from './models/connect.ts';
-import { allModels, toModel } from './models/list.ts';
+import { allModels, choicesOf, toModel } from './models/list.ts';
 import { type Model, modelKey, PROVIDERS, SET_UP_MODELS } from './models/providers.ts';
 import type { ModelSettings } from './models/settings.ts';
 
@@ -45,11 +45,6 @@ export class Options {
   }
 
   describe(): SessionConfigOption[] {
-    const several = new Set(this.models.map(({ account }) => account.provider)).size > 1;
-    const models = this.models.map((model) => ({
-      value: modelKey(model),
-      name: several ? `${model.name} (${PROVIDERS[model.account.provider].name})` : model.name,
-    }));
     const efforts = ['default', ...EFFORTS].map((value) => ({
       value,
       name: value.replace(/./, (c) => c.toUpperCase()),
@@ -61,7 +56,7 @@ export class Options {
         name: 'Model',
         category: 'model',
         currentValue: modelKey(this.chosen),
-        options: models,
+        options: choicesOf(this.models),
       },
       {
         type: 'select',

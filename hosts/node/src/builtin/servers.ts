@@ -5,7 +5,8 @@ import { messageOf } from '../../../../protocol/wire/errors.ts';
 import { isRecord } from '../../../../protocol/wire/json.ts';
 import { jsonFormat } from '../setup/clients/json-format.ts';
 import { Problem } from '../state/problem.ts';
-import { StateFile } from '../state/state-file.ts';
+import { shapedFile } from '../state/shape.ts';
+import type { StateFile } from '../state/state-file.ts';
 
 const Strings = z.record(z.string(), z.coerce.string()).default({});
 const Server = z.union([
@@ -24,8 +25,7 @@ export class NamedServers {
   private readonly file: StateFile<Servers>;
 
   constructor(home: string) {
-    const isServers = (value: unknown): value is Servers => Servers.safeParse(value).success;
-    this.file = new StateFile(join(home, 'mcp-servers.json'), 1, isServers);
+    this.file = shapedFile(join(home, 'mcp-servers.json'), 1, Servers);
   }
 
   all(): Servers {

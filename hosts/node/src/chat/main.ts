@@ -5,11 +5,15 @@ import { useProxy } from '../state/proxy.ts';
 import { AgentCatalog } from './agents/catalog.ts';
 import { endAllProcesses } from './agents/processes.ts';
 import { addAgentRequests } from './agents/requests.ts';
+import { addCritic } from './critic/index.ts';
 import { HubLink } from './link.ts';
+import { addMemory } from './memory/index.ts';
+import { addModels } from './models/index.ts';
 import { addChatRequests } from './requests.ts';
 import { addSchedules } from './schedules/index.ts';
 import type { ChatServices } from './services.ts';
 import { addShellTasks } from './shell.ts';
+import { addSkills } from './skills/index.ts';
 import { addTasks } from './tasks/index.ts';
 import { ChatTokens } from './tokens.ts';
 import { Chats } from './turns/chats.ts';
@@ -17,7 +21,14 @@ import { Followers } from './turns/followers.ts';
 import { Prompts } from './turns/prompts.ts';
 
 /** Each area registers its requests, tools and prompt hooks. */
-const AREAS: ((services: ChatServices) => void)[] = [addTasks, addSchedules];
+const AREAS: ((services: ChatServices) => void)[] = [
+  addModels,
+  addSkills,
+  addMemory,
+  addCritic,
+  addTasks,
+  addSchedules,
+];
 
 process.title = 'tabduct-chat';
 // The log may be on a full disk.

@@ -27,6 +27,7 @@ for (const [name, description] of Object.entries({
   call: 'call one tool from a shell or script',
   agent: 'list, add, install or remove the agents that chats run',
   task: 'run a task with one of those agents',
+  model: "set up the built-in agent's providers and keys",
   trial: 'try Tabduct on a demo page, in a separate browser profile',
   conformance: 'check a host against the wire protocol',
 })) {

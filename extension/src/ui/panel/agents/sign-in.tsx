@@ -3,6 +3,8 @@ import type { VNode } from 'preact';
 import type { ChatAgent } from '../../../../../protocol/generated/chat-types.ts';
 import { Button, CopyButton } from '../../shared/controls.tsx';
 import { oneLine, spelledOut, t } from '../../shared/text.ts';
+import { BUILTIN } from '../models/setup.ts';
+import { showView } from '../route.ts';
 import { probes, signIn } from './store.ts';
 
 /** A line for the user to run in a terminal. */
@@ -26,6 +28,7 @@ export function SignIn({ agent }: { agent: ChatAgent }): VNode {
   const isDone = state.value === 'tried' && probes.value[agent.name] === 'ready';
   return (
     <div class="sign-in">
+      {agent.name === BUILTIN && <Button onPress={() => showView('models')}>{t('modelsOpen')}</Button>}
       {agent.signIn.map(({ id, name, description, command }) =>
         command ? (
           <div key={id}>

@@ -44,7 +44,7 @@ export function chosenAgent({ chat, draft }: ChatProps): ChatAgent | undefined {
   return agent?.installed ? agent : undefined;
 }
 
-async function probe(name: string): Promise<void> {
+export async function probe(name: string): Promise<void> {
   probes.value = { ...probes.value, [name]: 'starting' };
   const found = await attempt(() => request('agents/probe', { agent: name }));
   if (found) replace(found.agent);

@@ -8,7 +8,11 @@ const MIME_TYPES = { markdown: 'text/markdown', json: 'application/json' };
 /** Saves the chat among the user's downloads. */
 export async function exportChat(params: ChatParams<'chats/export'>): Promise<void> {
   const { fileName, text } = await request('chats/export', params);
-  const href = URL.createObjectURL(new Blob([text], { type: MIME_TYPES[params.format] }));
+  saveFile(fileName, text, MIME_TYPES[params.format]);
+}
+
+export function saveFile(fileName: string, text: string, type: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type }));
   Object.assign(document.createElement('a'), { href, download: fileName }).click();
   URL.revokeObjectURL(href);
 }

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { StateFile } from '../../state/state-file.ts';
+import { shapedFile } from '../../state/shape.ts';
+import type { StateFile } from '../../state/state-file.ts';
 import { ModelFailure, toFailure } from './failure.ts';
-import { type Account, type Model, PROVIDERS } from './providers.ts';
+import { type Account, type Model, modelKey, PROVIDERS } from './providers.ts';
 
 const FRESH_MS = 60 * 60_000;
 const TIMEOUT_MS = 8000;
@@ -36,7 +37,7 @@ type Cached = z.infer<typeof Cached>;
 type Listed = Cached['models'][number];
 
 const cacheOf = (home: string, { provider }: Account): StateFile<Cached> =>
-  new StateFile(join(home, 'model-lists', `${provider}.json`), 1, (v): v is Cached => Cached.safeParse(v).success);
+  shapedFile(join(home, 'model-lists', `${provider}.json`), 1, Cached);
 
 /** Asks the provider, which also tries the key. */
 export async function refreshModels(home: string, account: Account): Promise<Model[]> {
@@ -70,6 +71,15 @@ export async function allModels(home: string, accounts: Account[]): Promise<{ mo
     models: results.flatMap((result) => (result.status === 'fulfilled' ? result.value : [])),
     failures: results.flatMap((result) => (result.status === 'rejected' ? [result.reason] : [])),
   };
+}
+
+/** Names the provider only where there is more than one. */
+export function choicesOf(models: Model[]): { value: string; name: string }[] {
+  const several = new Set(models.map(({ account }) => account.provider)).size > 1;
+  return models.map((model) => ({
+    value: modelKey(model),
+    name: several ? `${model.name} (${PROVIDERS[model.account.provider].name})` : model.name,
+  }));
 }
 
 export function toModel(account: Account, { id, name = id, contextSize }: Partial<Listed> & { id: string }): Model {

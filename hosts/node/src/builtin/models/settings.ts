@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { Problem } from '../../state/problem.ts';
-import { StateFile } from '../../state/state-file.ts';
+import { shapedFile } from '../../state/shape.ts';
+import type { StateFile } from '../../state/state-file.ts';
 import { type Account, PROVIDER_IDS, PROVIDERS, type ProviderId, parseBaseUrl, parseKey } from './providers.ts';
 
 export const DEFAULT_MAX_STEPS = 100;
@@ -32,8 +33,7 @@ export class ModelSettings {
     readonly home: string,
     private readonly env: () => NodeJS.ProcessEnv = () => process.env,
   ) {
-    const isStored = (value: unknown): value is Stored => Stored.safeParse(value).success;
-    this.file = new StateFile(join(home, 'models.json'), 1, isStored);
+    this.file = shapedFile(join(home, 'models.json'), 1, Stored);
   }
 
   /** The environment's account comes first, and hides a stored one of its kind. */
