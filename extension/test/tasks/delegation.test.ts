@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { before, test } from 'node:test';
+import { ModelSettings } from '../../../hosts/node/src/builtin/models/settings.ts';
 import { ScriptedAgent } from '../../../hosts/node/test/chat/scripted.ts';
+import { ModelServer } from '../../../hosts/node/test/model-server/index.ts';
 import { chatAgentId } from '../../../protocol/agents.ts';
 import { answer, answering, assertRefused, nextCard } from '../consent/helpers.ts';
 import { until, useRig } from '../rig/index.ts';
@@ -117,6 +119,16 @@ test('four tasks run at once, the rest queue, and Revoke all stops them for good
   assertRefused(await ann.client.call('update_task', { taskId: ids[1], text: 'Go on' }), 'NOT_ALLOWED');
 });
 
+test('Stop ends a task for good', async () => {
+  agent.script({ work: [{ hang: true }] });
+  const ann = await allowed('ann');
+  const taskId = await ann.start('work');
+  await rig.command({ type: 'stop' });
+  assert.match(await ann.follow(taskId), /is (stopped|not started)/);
+  assertRefused(await ann.client.call('update_task', { taskId, text: 'Go on' }), 'NOT_ALLOWED');
+  await rig.command({ type: 'start' });
+});
+
 test('a chat that must stay in its tab is refused any other', async () => {
   const chatId = crypto.randomUUID();
   const [home, other] = [await rig.open('<title>Home</title>'), await rig.open('<title>Other</title>')];
@@ -138,4 +150,36 @@ test('a chat that must stay in its tab is refused any other', async () => {
     .map(({ text }) => text);
   assert.deepEqual([listed.includes('Home'), listed.includes('Other')], [true, false]);
   for (const text of refused) assert.match(text, /^NOT_ALLOWED.*stay in this tab/);
+});
+
+test('the critic can refuse a step or turn it into a card, and never spares one', async (context) => {
+  const model = await new ModelServer().start();
+  context.after(() => model.close());
+  const settings = new ModelSettings(rig.home);
+  settings.save({ provider: 'compatible', baseUrl: model.url() });
+  settings.choose({ critic: 'compatible/scripted' });
+  await rig.settings({ critic: true });
+  const tab = await rig.openShared(`${BANK}<input id=pin type=password>`);
+  const [ann, seen] = [await allowed('ann'), agent.records('result').length];
+  await ann.client.ok('click', { selector: '#more' });
+  assert.equal(model.requests.length, 0);
+
+  const [more, pay] = ['#more', '#pay'].map((selector) => ({ call: 'click', args: { selector } }));
+  const secret = { call: 'type', args: { selector: '#pin', text: 'hunter2' } };
+  const open = { call: 'open_tab', args: { url: tab.url } };
+  agent.script({ judge: [more, more, open, more, more, pay, { until: 'full' }, secret] });
+  model.script('PASS: fine', 'REFUSE: off task', 'REFUSE: no', 'ASK: odd', { status: 400 });
+  model.otherwise = 'PASS: fine';
+  const taskId = await ann.start('judge');
+  assert.equal((await answer(rig)).question.doubt, 'odd');
+  assert.match((await answer(rig, { approved: false })).question.doubt, /could not check/);
+  assert.deepEqual((await answer(rig, { approved: false })).question.steps[0].risks, ['pay']);
+  await rig.change({ type: 'update_share', target: { tab: tab.chromeId }, options: { level: 'full' } });
+  agent.release('full');
+  await ann.follow(taskId);
+  const codes = agent.records('result').slice(seen).map(({ text }) => text.split(':')[0]);
+  assert.deepEqual(codes, ['Done', 'NOT_ALLOWED', 'NOT_ALLOWED', 'Done', 'APPROVAL_DENIED', 'APPROVAL_DENIED', 'Done']);
+  assert.equal(await tab.evaluate('window.paid ?? false'), false);
+  assert.match(model.requests.at(-1).text, /\(secret\)/);
+  assert.doesNotMatch(model.requests.at(-1).text, /hunter2/);
 });
