@@ -177,7 +177,10 @@ test('the critic can refuse a step or turn it into a card, and never spares one'
   await rig.change({ type: 'update_share', target: { tab: tab.chromeId }, options: { level: 'full' } });
   agent.release('full');
   await ann.follow(taskId);
-  const codes = agent.records('result').slice(seen).map(({ text }) => text.split(':')[0]);
+  const codes = agent
+    .records('result')
+    .slice(seen)
+    .map(({ text }) => text.split(':')[0]);
   assert.deepEqual(codes, ['Done', 'NOT_ALLOWED', 'NOT_ALLOWED', 'Done', 'APPROVAL_DENIED', 'APPROVAL_DENIED', 'Done']);
   assert.equal(await tab.evaluate('window.paid ?? false'), false);
   assert.match(model.requests.at(-1).text, /\(secret\)/);
