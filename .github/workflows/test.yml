@@ -31,6 +31,10 @@ jobs:
         # Ubuntu's AppArmor rules allow the sandbox of the runner's Chrome, and not that of its Chromium.
         run: |
           sudo apt-get update
-          sudo apt-get install --yes --no-install-recommends xvfb openbox xdotool xterm openssh-server
+          sudo apt-get install --yes --no-install-recommends xvfb openbox xdotool xterm openssh-server ffmpeg
           echo TABDUCT_BROWSER=google-chrome >> "$GITHUB_ENV"
+      - if: runner.os == 'macOS'
+        run: brew install ffmpeg
+      - if: runner.os == 'Windows'
+        run: choco install ffmpeg --no-progress
       - run: npm test

@@ -53,6 +53,12 @@ function callsOn(outline: string, tabId: string, url: string): Call[] {
     onTab('get_performance'),
     onTab('export_page', { format: 'har' }, 'export_page, HAR'),
     onTab('list_page_tools'),
+    onTab(
+      'guide',
+      { steps: [{ instruction: 'Press', ref: button }], auto: true, timeoutMs: 0 },
+      'guide, one step played',
+    ),
+    onTab('highlight', { ref: button, durationMs: 500 }),
     onTab('navigate', { url }),
   ];
 }
@@ -103,6 +109,14 @@ export async function timeInterfaces(
     if (column.page === 'otherSmall' && !('hidden' in column)) {
       await time('get_active_tab', column.name, meter, () => meter.call('get_active_tab'));
       await time('activate_tab', column.name, meter, () => meter.call('activate_tab', { tabId: tab.tabId }));
+      const record = (action: string): Promise<unknown> => meter.call('record', { tabId: tab.tabId, action });
+      await time(
+        'record, start then stop',
+        column.name,
+        meter,
+        () => record('start').then(() => record('stop')),
+        fewer,
+      );
       await time(
         'open_tab, then close_tab',
         column.name,

@@ -13,6 +13,7 @@ const PACKAGES: Record<string, () => boolean> = {
   xvfb: () => onPath('Xvfb'),
   openbox: () => onPath('openbox'),
   xdotool: () => onPath('xdotool'),
+  ffmpeg: () => onPath('ffmpeg') && onPath('ffprobe'),
   xterm: () => onPath('xterm'),
   'openssh-client': () => onPath('ssh'),
   'openssh-server': () => onPath('sshd') || existsSync('/usr/sbin/sshd'),
@@ -23,6 +24,7 @@ const missingPackages = (): string[] => Object.keys(PACKAGES).filter((name) => !
 /** As root on Debian it installs what is missing. Otherwise it throws, and says what to install. */
 export function meetRequirements(): void {
   if (process.platform !== 'linux') {
+    if (!PACKAGES.ffmpeg?.()) throw new Error('The tests need ffmpeg and ffprobe on the PATH. Install FFmpeg.');
     if (findBrowser()) return;
     throw new Error('The tests need Chrome, Chromium or Edge. Install one, or set TABDUCT_BROWSER to its path.');
   }

@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasMagenta, savedFile, textIn } from '../dev/support.ts';
 import { useRig } from '../rig/index.ts';
+import { firstPicture } from '../show/video.ts';
 import { catalogCalls } from './catalog-calls.ts';
 import { answer, arrived, assertRefused, goTo, nextCard, tabIdIn } from './helpers.ts';
 
@@ -34,7 +35,7 @@ const FIXED = {
     secure: undefined,
     sameSite: undefined,
   },
-  guide: { steps: [{ instruction: 'Look', selector: 'body *' }] },
+  guide: { steps: [{ instruction: 'Look', selector: 'button' }] },
 };
 const marked = (host) => rig.site.page(MARKED, { host, path: '/canary-path' });
 
@@ -73,6 +74,7 @@ async function sweep(tabId, { keep = () => true, ...samples } = {}) {
     const { text, images, isError } = await denyingCards(rig.call(call.tool, args));
     const foundByWaiting = call.tool === 'wait_for' && args.text && !isError;
     const file = savedFile(text);
+    if (file && call.tool === 'record') images.push(firstPicture(file));
     if (MARK.test(file ? text + (await textIn(file)) : text) || images.some(hasMagenta) || foundByWaiting)
       leaks.push(`${call.tool} ${JSON.stringify(args)}: ${text}`);
   }
@@ -102,7 +104,7 @@ test('the sweep finds the marks in a tab that is shared', async () => {
   await goTo(tab, marked('a.test'));
   await tab.evaluate("console.error((sessionStorage.k = 'canary-late'))");
   const leaks = await sweep(tab.tabId, {
-    keep: (call) => !call.changes || ['execute_script', 'export_page'].includes(call.tool),
+    keep: (call) => !call.changes || ['execute_script', 'export_page', 'guide', 'record'].includes(call.tool),
   });
   const tools = new Set(leaks.map((leak) => leak.split(' ')[0]));
   const readers = [
@@ -117,6 +119,8 @@ test('the sweep finds the marks in a tab that is shared', async () => {
     'get_network',
     'get_storage',
     'export_page',
+    'guide',
+    'record',
   ];
   assert.deepEqual(
     readers.filter((tool) => !tools.has(tool)),

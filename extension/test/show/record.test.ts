@@ -1,11 +1,14 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { ScriptedAgent } from '../../../hosts/node/test/chat/scripted.ts';
+import { finished, openPanel, pickAgent, say, showsTab } from '../chat/panel.ts';
 import { answering, assertRefused, goTo } from '../consent/helpers.ts';
 import { until, useRig } from '../rig/index.ts';
-import { boxOf, middle } from './support.ts';
+import { assertAccessible, shows } from '../ui/helpers.ts';
+import { boxOf, middle, nothingDrawn, part, user } from './support.ts';
 import { coloursAt, frameAt, isNear, probe } from './video.ts';
 
 const rig = useRig({ settings: { groupTabs: false } });
@@ -18,10 +21,10 @@ const [BLUE, GREEN, MAGENTA, GREY, CURSOR] = [
   [123, 47, 214],
 ];
 const GROUND = { x: 600, y: 300 };
-const PAGE = `<body style="background:#00f"><input type=password value=hunter2 style="background:#f0f;width:300px;height:60px">
+const PAGE = `<title>Blue</title><body style="background:#00f"><input type=password value=hunter2 style="background:#f0f;width:300px;height:60px">
 <p><button style="width:200px;height:100px" onclick="document.body.style.background = '#0f0'">Go</button>`;
 const paint = (tab, colour) => tab.evaluate(`document.body.style.background = '${colour}'`);
-const pathIn = (text) => /^Saved (.+)/.exec(text)[1];
+const pathIn = (text) => /^Saved \d+ bytes to (.+)/.exec(text)[1];
 const hasEncoder = () => rig.worker.evaluate('chrome.offscreen.hasDocument()');
 const files = () => readdirSync(join(rig.home, 'output'));
 
@@ -30,7 +33,7 @@ test('a hidden tab becomes an H.264 MP4 that seeks, with the cursor, the masks a
   const { card, text } = await answering(rig, tab.call('record', { action: 'start' }));
   assert.deepEqual([card.question.kind, text.startsWith('Recording.')], ['devtools', true]);
   // The idle time that is to be cut.
-  await sleep(3000);
+  await sleep(2500);
   await tab.ok('click', { selector: 'button' });
   const result = await tab.ok('record', { action: 'stop' });
   const path = pathIn(result);
@@ -54,7 +57,7 @@ test('a hidden tab becomes an H.264 MP4 that seeks, with the cursor, the masks a
   assert.ok(isNear(last(onCursor), CURSOR) && !isNear(first(onCursor), CURSOR), `${last(onCursor)}`);
   assert.ok(coloursAt(path, field).every((colour) => isNear(colour, GREY)));
   const cursorArrives = coloursAt(path, onCursor).findIndex((colour) => isNear(colour, CURSOR)) / 15;
-  assert.ok(cursorArrives < 2, `The first 3 s last ${cursorArrives} s.`);
+  assert.ok(cursorArrives < 2, `The first 2.5 s last ${cursorArrives} s.`);
   await until(async () => !(await hasEncoder()), { what: 'the encoder to close' });
 });
 
@@ -97,4 +100,58 @@ test('a revoke throws the recording away, and a tab that closes leaves its file'
   await tab.close();
   const saved = await until(() => files().find((name) => name.endsWith('.mp4') && !before.includes(name)));
   assert.ok(isNear(frameAt(join(rig.home, 'output', saved), 0)(GROUND), BLUE));
+});
+
+test('a recording ends at its limit, and keeps what it has', async () => {
+  const tab = await rig.openShared(PAGE, { devtools: true });
+  await tab.ok('record', { action: 'start' });
+  await rig.worker.evaluate(
+    '{ const now = performance.now.bind(performance); performance.now = () => now() + 3_600_000 }',
+  );
+  const result = await tab
+    .ok('record', { action: 'stop' })
+    .finally(() => rig.worker.evaluate('delete performance.now'));
+  assert.match(result, /It ended early/);
+  assert.ok(isNear(frameAt(pathIn(result), 0)(GROUND), BLUE));
+});
+
+test('in the panel, a pick shares nothing until it is sent, and the switch gives each task a player', async () => {
+  const agent = await ScriptedAgent.add(rig.home, 'scripted', {
+    'Press this': [{ call: 'click', args: { selector: 'button' } }],
+  });
+  const tab = await rig.open(PAGE);
+  const panel = await openPanel(rig);
+  await showsTab(panel, 'Blue');
+  await pickAgent(panel, 'scripted');
+  await panel.press('Pick from the page');
+  await part(tab, 'panel', /for the chat/);
+  await panel.key('Escape');
+  await nothingDrawn(tab);
+  await panel.press('Pick from the page');
+  await part(tab, 'panel');
+  assert.doesNotMatch(await rig.ok('list_tabs'), /Blue/);
+  await user(tab).click('button');
+  await shows(panel, 'Picked from the page');
+  assert.deepEqual((await rig.view()).consent.shares, []);
+
+  await panel.press('Options of this chat');
+  await panel.press('Record each task');
+  await until(async () => (await rig.view()).consent.settings.recordTasks);
+  await panel.key('Escape');
+  await say(panel, 'Press this');
+  assert.equal(await finished(panel), 'done');
+  const [, ref] = /\[(e\d+)\] button \\"Go\\" selector=/.exec(agent.records('prompt')[0].text);
+  assert.ok(agent.records('result')[0].text.startsWith(`Done: click ${ref}.`));
+
+  await until(() => panel.evaluate("document.querySelector('video')?.duration > 1"), { what: 'the player' });
+  const base64 = await panel.evaluate(async () =>
+    (await (await fetch(document.querySelector('a[download]').href)).bytes()).toBase64(),
+  );
+  const path = join(rig.dir, 'task.mp4');
+  writeFileSync(path, base64, 'base64');
+  const colours = coloursAt(path, GROUND);
+  assert.ok(isNear(colours[0], BLUE) && isNear(colours.at(-1), GREEN));
+  // The browser's own controls are tab stops that the check cannot count.
+  await panel.evaluate("document.querySelector('video').controls = false");
+  await assertAccessible(panel);
 });

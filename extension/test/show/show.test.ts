@@ -17,7 +17,10 @@ test('a guide numbers its steps, ends each when the user does it, and follows in
     host: 'b.test',
   });
   const next = rig.site.page(`<title>Second</title><iframe src="${framed}" width=200 height=100></iframe>`);
-  const tab = await rig.openShared(`${FORM}<p><a href="${next}">Onward</a>`, { level: 'read' });
+  const tab = await rig.openShared(
+    `${FORM}<style>#news { width: 0; height: 0 }</style><p><a href="${next}">Onward</a>`,
+    { level: 'read' },
+  );
   const guide = tab.ok('guide', {
     steps: [
       { instruction: 'Type your name', action: 'type', selector: '#who' },

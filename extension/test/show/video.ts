@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 
-const run = (program, args) => execFileSync(program, ['-v', 'error', ...args], { maxBuffer: 2 ** 29 });
+const run = (program, args, input) => execFileSync(program, ['-v', 'error', ...args], { input, maxBuffer: 2 ** 29 });
 
 /** What ffprobe says of a file's one stream, and the times of its key frames. */
 export function probe(path) {
@@ -35,6 +35,15 @@ export function coloursAt(path, { x, y }) {
   const crop = `crop=2:2:${Math.round(x)}:${Math.round(y)}`;
   const pixels = run('ffmpeg', ['-i', path, '-vf', crop, '-f', 'rawvideo', '-pix_fmt', 'rgb24', '-']);
   return Array.from({ length: pixels.length / 12 }, (_, frame) => [...pixels.subarray(frame * 12, frame * 12 + 3)]);
+}
+
+/** The first frame, in the form of an image in a tool's result. */
+export function firstPicture(bytes) {
+  return {
+    data: run('ffmpeg', ['-i', '-', '-frames:v', '1', '-c:v', 'png', '-f', 'image2pipe', '-'], bytes).toString(
+      'base64',
+    ),
+  };
 }
 
 export const isNear = (colour, wanted) => wanted.every((value, at) => Math.abs(value - colour[at]) < 40);

@@ -1,15 +1,15 @@
-/** By the signal that ends with a document's Port. */
-const injected = new WeakMap<AbortSignal, Promise<unknown>>();
+import { documentGone } from '../documents.ts';
 
-/** Adds the drawing methods to a document's page script, once. */
+/** By the signal that ends with a document's Port. */
+const injected = new WeakSet<AbortSignal>();
+
+/** Adds the drawing methods to a document's page script. */
 export async function injectDrawing(tabId: number, page: { documentId: string; gone: AbortSignal }): Promise<void> {
+  if (injected.has(page.gone)) return;
   const target = { tabId, documentIds: [page.documentId] };
-  const injection =
-    injected.get(page.gone) ??
-    // It fails when the document has gone, which the next request says in words that name no address.
-    chrome.scripting
-      .executeScript({ target, files: ['dist/page/show.js'], injectImmediately: true })
-      .catch(() => injected.delete(page.gone));
-  injected.set(page.gone, injection);
-  await injection;
+  await chrome.scripting
+    .executeScript({ target, files: ['dist/page/show.js'], injectImmediately: true })
+    // Chrome's own message can hold the address of a page that is not shared.
+    .catch(() => Promise.reject(documentGone()));
+  injected.add(page.gone);
 }

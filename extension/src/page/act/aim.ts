@@ -56,7 +56,7 @@ export function scrollTo(element: Element, block: ScrollLogicalPosition): void {
 }
 
 /** What a person sees of a control, and presses to use it. */
-function surfacesOf(element: Element): Element[] {
+export function surfacesOf(element: Element): Element[] {
   const drawn = isEditable(element) && drawnEditorOf(element);
   if (drawn) return [drawn];
   if (element instanceof HTMLSelectElement && isTuckedAway(element)) return [element, ...drawingsOf(element)];

@@ -49,6 +49,7 @@ export function guidePanel(step: GuidePanel, call: PageCall): Promise<Choice> {
     };
     const back = button(t('showBack'), () => choose('back'));
     const next = button(t('showNext'), () => choose('next'));
+    next.className = 'main';
     back.disabled = step.number === 1 || step.auto;
     const from = t('showGuideFrom', agentName(step.agent));
     const instruction = element('p', '', quotation(step.instruction));

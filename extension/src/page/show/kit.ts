@@ -1,8 +1,9 @@
-import { isShown } from '../act/aim.ts';
+import { isShown, surfacesOf } from '../act/aim.ts';
 import { label } from '../act/errors.ts';
+import { resolve } from '../act/targets.ts';
 import { frameElements } from '../dom/frames.ts';
 import { closestDeep, elementAt, focusedElement, parentOf, queryAllDeep, walk } from '../dom/tree.ts';
-import { reveal } from '../observe/subject.ts';
+import { findSubject, reveal } from '../observe/subject.ts';
 import { elementOf, refOf } from '../refs.ts';
 import { own } from './own.ts';
 
@@ -10,6 +11,7 @@ const lent = {
   closestDeep,
   elementAt,
   elementOf,
+  findSubject,
   focusedElement,
   frameElements,
   isShown,
@@ -18,7 +20,9 @@ const lent = {
   parentOf,
   queryAllDeep,
   refOf,
+  resolve,
   reveal,
+  surfacesOf,
   walk,
 };
 

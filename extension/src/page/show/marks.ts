@@ -1,4 +1,4 @@
-import { isConnected } from '../dom/native.ts';
+import type { Target } from '../act/types.ts';
 import type { PageCall } from '../messages.ts';
 import { boxOf } from '../observe/boxes.ts';
 import { kit } from './borrowed.ts';
@@ -6,6 +6,7 @@ import { cover, draw, element, putInView, standing } from './layer.ts';
 import { agentName, quotation, t } from './words.ts';
 
 const FLASH_MS = 2000;
+const BADGE_ROOM = 32;
 
 export interface Mark {
   ref: string;
@@ -32,14 +33,24 @@ function drawMark(wanted: Mark, until: AbortSignal, onGone?: () => void): void {
   until.addEventListener('abort', () => sight.disconnect());
   const place = (): void => {
     const box = boxOf(target);
-    if (!isConnected(target) || !kit.isShown(target)) onGone?.();
+    // An open list may hide the rest of the page from readers, its own button included.
+    if (box.width * box.height === 0 && !kit.isShown(target)) onGone?.();
     cover(outline, box);
     if (!tag) return;
     const above = box.y - tag.offsetHeight - 8;
     if (wanted.caption) putInView(tag, box.x - 5, above > 0 ? above : box.y + box.height + 8);
+    else if (box.x > BADGE_ROOM)
+      putInView(tag, box.x - BADGE_ROOM, box.y + (Math.min(box.height, 40) - tag.offsetHeight) / 2);
     else putInView(tag, box.x - 18, box.y - 18);
   };
   draw(nodes, place, until);
+}
+
+/** The ref of what a person sees of the target: a styled checkbox, say, shows only through its label. */
+export function findSurface(target: Target): string {
+  const element = kit.resolve(target);
+  const seen = kit.surfacesOf(element).find((each) => kit.isShown(each) && boxOf(each).width > 1);
+  return kit.findSubject({ ref: kit.refOf(seen ?? element) });
 }
 
 /** Outlines an element, and answers when it has gone. */

@@ -38,8 +38,8 @@ button {
   padding: 4px 12px; border: 1px solid light-dark(#c4c8ce, #5a5d63); border-radius: 14px;
   background: none; color: inherit; font: inherit; font-size: 13px; cursor: pointer;
 }
-button:first-child:not(:only-child) { margin-right: auto; }
-button:last-child:not(:only-child) { background: var(--agent); border-color: var(--agent); color: #fff; }
+button:first-child { margin-right: auto; }
+button.main { background: var(--agent); border-color: var(--agent); color: #fff; }
 button:disabled { opacity: 0.45; cursor: default; }
 button:focus-visible { outline: 2px solid light-dark(#1f2023, #e6e7ea); outline-offset: 1px; }
 @media (prefers-reduced-motion) { .cursor { transition: none; } }

@@ -22,10 +22,10 @@ const GAPS: Partial<Record<ErrorCode, string>> = {
 
 export const record: TabTool<'record'> = async ({ action }, tab) => {
   if (action === 'start') return STARTED[await tab.startRecording()];
-  const { path, width, height, seconds, ranSeconds, gaps, reachedLimit } = await tab.stopRecording();
+  const { path, bytes, width, height, seconds, ranSeconds, gaps, reachedLimit } = await tab.stopRecording();
   const causes = new Set(gaps.flatMap((code) => GAPS[code] ?? []));
   return [
-    `Saved ${path}`,
+    `Saved ${bytes} bytes to ${path}`,
     `H.264 MP4, ${width}x${height}, ${seconds.toFixed(1)} s of video from ${ranSeconds.toFixed(1)} s.`,
     causes.size > 0 && `Nothing was recorded while ${[...causes].join('; or while ')}.`,
     reachedLimit && 'It ended early, at the limit of 10 minutes of video, 100 MB or one hour.',

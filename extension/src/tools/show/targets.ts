@@ -33,7 +33,7 @@ export async function findSpot(tab: TabHandle, { ref, selector, role, name, fram
   const target = { ref, selector, role, name };
   const within = async (page: Page, timeoutMs?: number): Promise<Spot> => ({
     page,
-    ref: await page.ask('findSubject', target, { timeoutMs }),
+    ref: await (await tab.drawable(page, { timeoutMs })).ask('findSurface', target, { timeoutMs }),
   });
   try {
     return await within(await (ref ? tab.pageOf(ref) : tab.page(frameId)));

@@ -5,7 +5,7 @@ import { isHidden } from '../../browser/wake/windows.ts';
 import type { Mark } from '../../page/show/marks.ts';
 import { tryDebugger } from '../focus/devtools.ts';
 import type { TabGuard } from '../gate/guard.ts';
-import type { Page } from '../handles.ts';
+import type { AskOptions, Page } from '../handles.ts';
 import { type ErrandWork, viewerOf } from '../show/errand.ts';
 import { clearHighlights, highlight } from '../show/highlights.ts';
 import type { Recording, Take } from '../show/recording.ts';
@@ -15,7 +15,7 @@ import { assertAllowed } from './observe/camera.ts';
 
 interface ShowFacet {
   /** Gives the page the methods that draw. */
-  drawable(page: Page): Promise<Page>;
+  drawable(page: Page, options?: AskOptions): Promise<Page>;
   /**
    * Shows the user something until `show` answers, or resolves with nothing when the time is up. `show` gets a handle
    * of its own, which works while no caller waits. What it drew goes when it ends.
@@ -65,7 +65,12 @@ async function stop(guard: TabGuard): ReturnType<ShowFacet['stopRecording']> {
 
 export function showFacet(guard: TabGuard): ShowFacet {
   return {
-    drawable: (page) => guard.abortable(injectDrawing(guard.chromeId, page)).then(() => page),
+    async drawable(page, options): Promise<Page> {
+      // The injection would hang in a page that is frozen or held by a dialog. A request says why.
+      await page.ask('view', null, options);
+      await guard.abortable(injectDrawing(guard.chromeId, page));
+      return page;
+    },
     display: (timeoutMs, show) => display(guard, timeoutMs, show),
     highlight: (mark, durationMs) => highlight(guard, mark, durationMs),
     clearHighlights: () => clearHighlights(guard),

@@ -91,7 +91,7 @@ export class Recording {
     const ranSeconds = (performance.now() - this.startedAt) / 1000;
     const { video, ...progress } = await this.encoder.send({ do: 'finish', afterMs: MAX_STILL_MS });
     if (!video) throw new Error('The encoder gave no file.');
-    return { ...progress, video, ranSeconds, gaps: [...this.gaps], reachedLimit: this.reachedLimit };
+    return { ...progress, video, bytes: video.size, ranSeconds, gaps: [...this.gaps], reachedLimit: this.reachedLimit };
   }
 
   private catchUp(): Promise<void> {
