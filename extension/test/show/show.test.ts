@@ -118,6 +118,8 @@ test('a guide goes on between APPROVAL_PENDING and commit', async () => {
   await user(tab).click('#save');
   await atStep(tab, 2);
   await user(tab).click('#news');
+  await nothingDrawn(tab);
+  await (await rig.client({ agent: 'other' })).ok('pick', { tabId: tab.tabId, reason: 'Mine', timeoutMs: 0 });
   const [, token] = /token: (\S+)/.exec((await guide).text);
   assert.match(await rig.ok('commit', { token }), /The guide is finished/);
 });

@@ -8,7 +8,7 @@ export function drawn(tab) {
       const host = globalThis.tabductKit?.own.host;
       const parts = host?.isConnected ? chrome.dom.openOrClosedShadowRoot(host).querySelectorAll('.layer > *, button') : [];
       return [...parts].filter((part) => part.checkVisibility({ opacityProperty: true, visibilityProperty: true })).map((part) => ({
-        kind: part.className || 'button', text: part.textContent, framed: parent !== window, ...part.getBoundingClientRect().toJSON(),
+        kind: part.matches('button') ? 'button' : part.className, text: part.textContent, framed: parent !== window, ...part.getBoundingClientRect().toJSON(),
       }));
     },
   }).then((frames) => frames.flatMap(({ result }) => result ?? []))`);

@@ -1,3 +1,4 @@
+import { kindOf } from '../../../../protocol/agents.ts';
 import { ToolError } from '../../../../protocol/errors.ts';
 import { siteOf } from '../../consent/origins.ts';
 import type { OutputFile } from '../link/contract.ts';
@@ -74,6 +75,15 @@ export function followRecordedTabs(state: WorkerState): void {
       const { viewer, url } = recording;
       if (!url || state.consent.access(viewer.agent.id, { id, url }).state !== 'hidden') continue;
       void (cause === 'tab_closed' ? saveAndEnd(recording) : endRecording(recording));
+    }
+  });
+  state.link.onChange(() => {
+    const { status, agents } = state.link;
+    for (const recording of byAgents.keys()) {
+      const { id } = recording.viewer.agent;
+      const isRevoked =
+        status.state === 'connected' && kindOf(id) === 'client' && !agents.some((each) => each.id === id);
+      if (isRevoked) void endRecording(recording);
     }
   });
   // Under Share Everything, a tab that closes changes no consent.

@@ -19,6 +19,7 @@ const RETRY_MS = 100;
 
 interface Holder {
   guard: TabGuard;
+  isShowing: boolean;
   replaced: AbortController;
   /** Aborts when another call begins or ends its acting on the tab. */
   interruption: AbortController;
@@ -26,6 +27,7 @@ interface Holder {
 
 /** By tab: the one call that is waiting for the user in its page. */
 const holders = new Map<number, Holder>();
+const holderOf = new WeakMap<TabGuard, Holder>();
 const actors = new Set<TabGuard>();
 
 /**
@@ -44,14 +46,17 @@ export function standAsideFor(guard: TabGuard): void {
 }
 
 function hold(guard: TabGuard): Holder {
+  const known = holderOf.get(guard);
+  if (known) return known;
   const earlier = holders.get(guard.chromeId);
-  if (earlier?.guard === guard) return earlier;
-  if (earlier && earlier.guard.call.agent.id !== guard.call.agent.id) {
+  // One that is answered, and only waits for its `commit`, is in nobody's way.
+  if (earlier?.isShowing && earlier.guard.call.agent.id !== guard.call.agent.id) {
     throw new ToolError('BUSY', 'The user is already being asked something in this tab.', 'Try again later.');
   }
   earlier?.replaced.abort(approvalVoid('A later guide or pick took its place.'));
-  const holder = { guard, replaced: new AbortController(), interruption: new AbortController() };
+  const holder = { guard, isShowing: false, replaced: new AbortController(), interruption: new AbortController() };
   holders.set(guard.chromeId, holder);
+  holderOf.set(guard, holder);
   guard.defer(() => holders.get(guard.chromeId) === holder && holders.delete(guard.chromeId));
   return holder;
 }
@@ -63,6 +68,16 @@ export async function display<T>(
   show: ErrandWork<T | undefined>,
 ): Promise<T | undefined> {
   const holder = hold(guard);
+  holder.isShowing = true;
+  return keepShowing(holder, timeoutMs, show).finally(() => (holder.isShowing = false));
+}
+
+async function keepShowing<T>(
+  holder: Holder,
+  timeoutMs: number,
+  show: ErrandWork<T | undefined>,
+): Promise<T | undefined> {
+  const { guard } = holder;
   const ended = AbortSignal.any([guard.call.signal, holder.replaced.signal]);
   const late = timeout(timeoutMs);
   const viewer = viewerOf(guard);
