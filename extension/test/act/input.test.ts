@@ -3,7 +3,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { truncate, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { until, useRig } from '../rig/index.ts';
+import { refIn, until, useRig } from '../rig/index.ts';
 import { act, fieldValue, logging, logOf, refused } from './support.ts';
 
 const rig = useRig();
@@ -408,6 +408,24 @@ describe('scrolling, dragging and files', () => {
     await act(tab, { action: 'drag', selector: '#knob', dx: 200 }, dragTo('#zone'));
     assert.deepEqual(await tab.evaluate(() => [moved, dropped]), [200, 'card']);
     await refused(tab, 'act', { steps: [dragTo('#wall')] }, 'NOT_APPLIED');
+  });
+
+  test('a drag goes into a frame of its own origin and out again, and into no other', async () => {
+    const parts = (
+      name,
+    ) => `<p draggable=true ondragstart='event.dataTransfer.setData(&#39;text/plain&#39;, this.innerText)'>${name} card</p>
+      <p tabindex=0 ondragover='return false' ondrop='this.append(event.dataTransfer.getData(&#39;text/plain&#39;))'>${name} zone:</p>`;
+    const frame = (name, host) => `<iframe style="padding:30px" src=${rig.site.page(parts(name), { host })}></iframe>`;
+    const tab = await open(parts('Outer') + frame('Inner', 'a.test') + frame('Foreign', 'b.test'));
+    const outline = await tab.ok('get_dom_snapshot');
+    const drag = (from, to) => ({
+      action: 'drag',
+      ref: refIn(outline, `${from} card`),
+      to: { ref: refIn(outline, `${to} zone`) },
+    });
+    assert.match(await act(tab, drag('Outer', 'Inner')), /Inner zone:Outer card/);
+    assert.match(await act(tab, drag('Inner', 'Outer')), /Outer zone:Inner card/);
+    await refused(tab, 'act', { steps: [drag('Outer', 'Foreign')] }, 'WRONG_TARGET');
   });
 
   test('files reach a hidden input and a drop zone whole', async () => {

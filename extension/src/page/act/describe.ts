@@ -27,6 +27,7 @@ export function describeStep({ step, target }: { step: Step; target: Target }): 
     ref,
     point,
     hooked,
+    origin,
     framed: window.length > 0,
     facts: factsOf(step, control),
     chord: key === undefined ? undefined : parseChord(key),

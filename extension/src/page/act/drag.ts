@@ -1,4 +1,5 @@
 import { CAPTURE_EVENT } from '../../page-main/action/channel.ts';
+import { aimAcrossFrames } from './across-frames.ts';
 import { type Aim, elementAt } from './aim.ts';
 import { lineage } from './controls.ts';
 import { label, notApplied } from './errors.ts';
@@ -10,21 +11,28 @@ const HELD = { button: 0, buttons: 1 };
 /** Libraries begin a drag only after a few pixels, and reorder only as the pointer passes. */
 const STOPS = [0.1, 0.3, 0.6, 0.9, 1, 1];
 
-/** `destination` is asked once the button is down, since it may scroll. */
-export async function drag(from: Aim, destination: () => Point): Promise<undefined> {
+const aimHere = (point: Point): Aim => ({ point, hit: elementAt(point) ?? document.documentElement });
+
+/** `destination` is asked once the button is down, since it may scroll. With `across`, it lies in another frame. */
+export async function drag(from: Aim, destination: () => Point, across: boolean): Promise<undefined> {
   let captor: Element | undefined;
   const onCapture = (event: Event): void => {
     captor = event.composedPath().find((stop) => stop instanceof Element);
   };
   addEventListener(CAPTURE_EVENT, onCapture, true);
   try {
-    await dragWith(from, destination, () => (captor?.isConnected ? captor : undefined));
+    await dragWith(from, destination, () => (captor?.isConnected ? captor : undefined), across);
   } finally {
     removeEventListener(CAPTURE_EVENT, onCapture, true);
   }
 }
 
-async function dragWith(from: Aim, destination: () => Point, captor: () => Element | undefined): Promise<void> {
+async function dragWith(
+  from: Aim,
+  destination: () => Point,
+  captor: () => Element | undefined,
+  across: boolean,
+): Promise<void> {
   await movePointer(from);
   const press = await pressButton(from, { ...HELD, detail: 1 });
   await nextFrame();
@@ -38,7 +46,7 @@ async function dragWith(from: Aim, destination: () => Point, captor: () => Eleme
   if (source && press.byDefault && (await fireDrag(source, 'dragstart', from.point, dataTransfer))) {
     await fire(from.hit, pointerEvent('pointercancel', from.point, { cancelable: false }));
     await nextFrame();
-    const dropped = await dropAlong(path, dataTransfer, source);
+    const dropped = await dropAlong(path, dataTransfer, source, across ? aimAcrossFrames : aimHere);
     await fireDrag(source, 'dragend', end, dataTransfer);
     if (!dropped)
       throw notApplied(
@@ -47,7 +55,8 @@ async function dragWith(from: Aim, destination: () => Point, captor: () => Eleme
       );
     return;
   }
-  const at = (point: Point): Aim => ({ point, hit: captor() ?? elementAt(point) ?? document.documentElement });
+  // While a button is down, Chrome too sends the pointer's events to the document in which it went down.
+  const at = (point: Point): Aim => ({ point, hit: captor() ?? aimHere(point).hit });
   for (const point of path) {
     await movePointer(at(point), HELD);
     await nextFrame();
@@ -68,12 +77,17 @@ function fireDrag(target: Element, type: string, point: Point, dataTransfer: Dat
 }
 
 /** HTML 6.11.5: an element accepts a drop by cancelling `dragover`. Resolves to whether one did. */
-export async function dropAlong(path: Point[], dataTransfer: DataTransfer, source?: Element): Promise<boolean> {
+export async function dropAlong(
+  path: Point[],
+  dataTransfer: DataTransfer,
+  source?: Element,
+  aimAt: (point: Point) => Aim = aimHere,
+): Promise<boolean> {
   let over: Aim | undefined;
   let accepted = false;
-  for (const point of path) {
-    const hit = elementAt(point) ?? document.documentElement;
-    if (source) await fireDrag(source, 'drag', point, dataTransfer);
+  for (const stop of path) {
+    const { hit, point } = aimAt(stop);
+    if (source) await fireDrag(source, 'drag', stop, dataTransfer);
     if (hit !== over?.hit) {
       await fireDrag(hit, 'dragenter', point, dataTransfer);
       if (over) await fireDrag(over.hit, 'dragleave', point, dataTransfer);

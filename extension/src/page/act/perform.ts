@@ -75,7 +75,7 @@ async function run(task: Task): Promise<string | undefined> {
       return undefined;
     case 'drag': {
       const from = aimForDrag(task);
-      return drag(from, () => dragEnd(from.point, task));
+      return drag(from, () => dragEnd(from.point, task), task.beyond !== undefined);
     }
     case 'upload':
       return upload(element);

@@ -73,8 +73,8 @@ export function aimForDrag(task: Task): Aim {
   return aimAt(task);
 }
 
-export function dragEnd(from: Point, { step: { dx = 0, dy = 0 }, element: source, to }: Task): Point {
-  const base = to ? (to.point ?? dropPoint(elementOf(to.ref), source, from)) : from;
+export function dragEnd(from: Point, { step: { dx = 0, dy = 0 }, element: source, to, beyond }: Task): Point {
+  const base = to ? (to.point ?? dropPoint(elementOf(to.ref), source, from)) : (beyond ?? from);
   return { x: base.x + dx, y: base.y + dy };
 }
 

@@ -41,6 +41,8 @@ export interface Described extends Resolved {
   entersFrame?: boolean;
   /** A `select` step met a list that is not a select element. */
   customList?: 'open' | 'closed';
+  /** Of the document, which an about:blank address does not show. */
+  origin?: string;
   /** The document has frames. */
   framed?: boolean;
   /** The hooks in the page's own world are installed. */
@@ -65,6 +67,8 @@ export interface Performance extends Resolved {
   secret?: string;
   /** Where a drag ends. */
   to?: Resolved;
+  /** In place of `to`, for a drag that ends in another frame: that point, measured from this viewport's corner. */
+  beyond?: Point;
   watch: Watch;
 }
 

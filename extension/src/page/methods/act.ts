@@ -1,13 +1,13 @@
 import { command } from '../../page-main/action/channel.ts';
 import { handOver } from '../../page-main/action/handover.ts';
-import { aimThrough } from '../act/aim.ts';
+import { aim, aimThrough } from '../act/aim.ts';
 import { sight } from '../act/conditions.ts';
 import { describeStep } from '../act/describe.ts';
 import { draftsNear } from '../act/drafts.ts';
 import { perform } from '../act/perform.ts';
 import { prepareInput, verifyInput } from '../act/real-input.ts';
 import { reach } from '../act/task.ts';
-import type { Happenings, Point, Watch } from '../act/types.ts';
+import type { Happenings, Point, Resolved, Watch } from '../act/types.ts';
 import { receiveFilePart } from '../act/upload.ts';
 import { beginStep, finish, ignoreRestless, mayLeave, mayObject, probe, takeHappenings } from '../act/watch.ts';
 import { elementOf } from '../refs.ts';
@@ -32,8 +32,12 @@ export const actWrites = {
   prepareInput,
   verifyInput,
   receiveFilePart,
-  /** For a document that a step may affect without acting in it. */
-  lookOn: (watch: Watch): void => beginStep(watch),
+  /** For a document that a step may affect without acting in it. Returns whether the hooks are installed. */
+  lookOn(watch: Watch): boolean {
+    beginStep(watch);
+    return command({ do: 'ping' });
+  },
+  aimAtRef: ({ ref, point }: Resolved): Point => point ?? aim(elementOf(ref)).point,
   aimThrough: ({ ref, point }: { ref: string; point: Point }): Point => aimThrough(elementOf(ref), point),
   askToLeave({ watch, handsOver }: { watch: Watch; handsOver: boolean }): Happenings {
     beginStep(watch);

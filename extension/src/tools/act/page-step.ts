@@ -4,6 +4,7 @@ import type { Page, Permit } from '../../worker/handles.ts';
 import { unlessFrameFails } from '../read/frames.ts';
 import { showStep } from '../show/activity.ts';
 import { type TrustedSender, trustedInput } from '../trusted/input.ts';
+import { dropPointBeyond } from './drop-point.ts';
 import { sendFiles } from './files.ts';
 import { type Located, throughFrames } from './locate.ts';
 import type { Planned } from './plan.ts';
@@ -34,8 +35,10 @@ export async function stepInPage(
   await showStep(tab, step, located);
   if (planned.files) await sendFiles(permit, page, planned.files);
   if (!located.hooked) await permit.installActionHooks(page);
-  const to = planned.to && { ref: planned.to.ref, point: planned.to.point };
-  const performance: Performance = { step, ref, point, facts, to, secret, watch: run.watch };
+  const far = planned.to?.page.documentId === page.documentId ? undefined : planned.to;
+  const beyond = far && (await dropPointBeyond(run, permit, located, far));
+  const to = planned.to && !far ? { ref: planned.to.ref, point: planned.to.point } : undefined;
+  const performance: Performance = { step, ref, point, facts, to, beyond, secret, watch: run.watch };
   run.addPage(page);
   if (located.framed && run.options.settle !== false) await lookOnOwnFrames(run, page);
   if (page.frameId !== 'top') {
@@ -86,7 +89,8 @@ async function sendRealInput(
   let note: string | undefined;
   if (point) {
     const at = { page, ref, ...(await throughFrames(run.tab, permit, page, point)) };
-    if (end) await input.drag(at, await throughFrames(run.tab, permit, page, end));
+    if (end && performance.beyond) await input.drag(at, { x: at.x + end.x - point.x, y: at.y + end.y - point.y });
+    else if (end) await input.drag(at, await throughFrames(run.tab, permit, page, end));
     else if (step.action === 'hover') await input.hover(at);
     else if (step.action === 'scroll') await input.wheel(at, step.dx ?? 0, step.dy ?? 0);
     else await input.click(at, step);

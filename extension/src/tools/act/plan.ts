@@ -42,8 +42,9 @@ export async function plan(tab: TabHandle, step: Step, answer: DialogAnswer): Pr
   if (step.action === 'navigate' || step.action === 'wait' || step.action === 'dialog') return { facts: given };
   const located = await locate(tab, step);
   const to = step.to && (await locate(tab, { action: 'hover', frameId: located.page.frameId, ...step.to }));
-  if (to && to.page.documentId !== located.page.documentId) {
-    throw new ToolError('WRONG_TARGET', 'A drag cannot leave its frame.', 'Drop it within the frame.', 'not_started');
+  if (to && to.page.documentId !== located.page.documentId && (to.origin !== located.origin || to.origin === 'null')) {
+    const cause = 'A drag cannot end in a frame of another origin.';
+    throw new ToolError('WRONG_TARGET', cause, 'Drop it within its own frame.', 'not_started');
   }
   const files = step.action === 'upload' ? await statFiles(tab, step.values ?? []) : undefined;
   const facts: StepFacts = {
