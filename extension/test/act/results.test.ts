@@ -106,9 +106,10 @@ describe('settling', () => {
     assert.match(await tab.ok('click', { selector: '#run' }), /still-changing[\s\S]*Copied#/);
   });
 
-  test('a request that a service worker answers is waited for', async () => {
+  test('a request that a service worker answers is waited for, to the end of its body', async () => {
     const worker = `onactivate = () => clients.claim()
-      onfetch = (e) => e.request.url.endsWith('/kept') && e.respondWith(new Promise((done) => setTimeout(done, 300, new Response('From the worker'))))`;
+      onfetch = (e) => e.request.url.endsWith('/kept') && e.respondWith(new Promise((done) => setTimeout(done, 100, new Response(new ReadableStream({
+        start: (body) => void setTimeout(() => { body.enqueue(new TextEncoder().encode('From the worker')); body.close() }, 300) })))))`;
     rig.site.route('/sw.js', (_, response) =>
       response.writeHead(200, { 'content-type': 'text/javascript' }).end(worker),
     );

@@ -67,11 +67,11 @@ export function hookTimers(): void {
 
 /** The browser reports requests late, and not at all when a service worker answers them. */
 export function hookRequests(): void {
-  const begin = (): (() => void) => {
+  const begin = (links: number = 1): (() => void) => {
     const request = { link };
     if (link < MAX_CHAIN) requests.add(request);
     return () => {
-      if (requests.delete(request)) link = request.link + 1;
+      if (requests.delete(request)) link = request.link + links;
     };
   };
   patch(
@@ -81,6 +81,12 @@ export function hookRequests(): void {
       (...args) =>
         original(...args).finally(begin()),
   );
+  // `fetch` resolves with the headers, and the body may come much later.
+  for (const name of ['arrayBuffer', 'blob', 'json', 'text'] as const) {
+    patch(Response.prototype, name, (original) => {
+      return new Proxy(original, { apply: (read, response) => Reflect.apply(read, response, []).finally(begin(0)) });
+    });
+  }
   patch(XMLHttpRequest.prototype, 'send', (original) => {
     return function (this: XMLHttpRequest, ...args): void {
       original.apply(this, args);
