@@ -114,6 +114,14 @@ async function open(tabId: number, documentId: string): Promise<DocumentPort> {
   return port;
 }
 
+/** It fails when the document has gone, which the next request says in words that name no address. */
+export async function addConverters(tabId: number, documentId: string): Promise<void> {
+  const target = { tabId, documentIds: [documentId] };
+  await chrome.scripting
+    .executeScript({ target, files: ['dist/page/converters.js'], injectImmediately: true })
+    .catch(() => undefined);
+}
+
 // Chrome's own message is never passed on: it can hold the address of a page that is not shared.
 function explainRefusal({ message }: Error): ToolError {
   if (/error page/i.test(message)) {

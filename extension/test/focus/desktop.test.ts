@@ -135,6 +135,18 @@ describe('while the user types in another program', { skip: needsLinux }, () => 
     assert.equal((await chromeCall(rig, 'tabs.query', {})).length, 2);
   });
 
+  test('a click that goes by key is stopped when the focus leaves its button, and says when no click followed', async () => {
+    const html = `<button id=a onkeydown="b.focus()">A</button><button id=b onclick="clicks++">B</button>
+      <button id=c onkeydown="return false">C</button><script>clicks = 0</script>`;
+    const tab = await tabThatIs('active in an unfocused window', { devtools: true }, html);
+    const click = async (selector) => (await tab.call('click', { selector, trusted: true })).text;
+    assert.match(await click('#a'), /^NOT_APPLIED: The focus left e\d+/);
+    assert.match(await click('#c'), /sent as Enter, unverified/);
+    assert.equal(await tab.evaluate('clicks'), 0);
+    assert.match(await click('#b'), /by Enter/);
+    assert.equal(await tab.evaluate('clicks'), 1);
+  });
+
   test('with the bell off, that press is refused, and a mere preference for it falls back on page events', async () => {
     await rig.settings({ preferTrusted: true });
     const tab = await tabThatIs('active in an unfocused window', { devtools: true, wake: false });

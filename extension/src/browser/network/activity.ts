@@ -19,6 +19,8 @@ interface Request {
 
 /** These stay open for as long as the page likes, or change nothing in it. */
 const NOT_AWAITED = new Set(['websocket', 'media', 'ping', 'csp_report']);
+/** A page is usable without these. The tab's icon is one of them. */
+const ASSETS = new Set(['image', 'font', 'object', 'other']);
 const MAX_REQUESTS = 500;
 
 /** Which requests a tab has under way, for settling. Holds no address or content. */
@@ -31,9 +33,11 @@ export class RequestActivity implements Partial<RequestListener> {
     return this.#serial;
   }
 
-  since(tabId: number, mark: number): Activity {
+  since(tabId: number, mark: number, dataOnly: boolean = false): Activity {
     const now = Date.now();
-    const requests = [...(this.#tabs.get(tabId)?.values() ?? [])].filter(({ serial }) => serial > mark);
+    const requests = [...(this.#tabs.get(tabId)?.values() ?? [])].filter(
+      ({ serial, type }) => serial > mark && !(dataOnly && ASSETS.has(type)),
+    );
     return {
       started: requests.length,
       running: requests

@@ -197,7 +197,7 @@ export async function probe({ callId, caused }: { callId: string; caused: boolea
     ...takeHappenings(),
     quietMs: performance.now() - lastChange,
     changed,
-    animating: isAnimating(),
+    animating: document.readyState !== 'loading' && isAnimating(),
     rendering: busy || (!document.hidden && framePending),
     nextTimerMs: timers.length > 0 ? timers.reduce((a, b) => Math.min(a, b)) : undefined,
     readyState: document.readyState,

@@ -1,5 +1,5 @@
-import { Readability } from '@mozilla/readability';
 import { ToolError } from '../../../../protocol/errors.ts';
+import type { Converters } from '../converters/main.ts';
 import { fromDocument } from '../dom/native.ts';
 import { matchesOf } from '../dom/selector.ts';
 import { type PageStatus, pageStatus } from '../dom/status.ts';
@@ -9,7 +9,6 @@ import { type FrameSlot, type Passage, SLACK, slotFor } from '../passage.ts';
 import { elementOf, refOf } from '../refs.ts';
 import { CopySink } from './copy.ts';
 import { htmlOf } from './html.ts';
-import { toMarkdown } from './markdown.ts';
 import { pdfText } from './pdf.ts';
 import { readInto } from './readable.ts';
 import { TextSink } from './text.ts';
@@ -37,6 +36,17 @@ export interface Content extends Passage {
   status: PageStatus;
   /** An article was asked for and none was found, so this is everything. */
   noArticle: boolean;
+}
+
+export const hasConverters = (_params: null): boolean => globalThis.tabductConverters !== undefined;
+
+function converters(): Converters {
+  if (globalThis.tabductConverters) return globalThis.tabductConverters;
+  throw new ToolError(
+    'TIMEOUT',
+    'The page was too busy to take the Markdown converter.',
+    'Try again, or use format "text".',
+  );
 }
 
 function onlyMatch(selector: string): Element {
@@ -72,7 +82,7 @@ function withSlots(marked: string, { mark, frames }: CopySink, whole: boolean): 
 function markdownOf(root: Element, maxChars: number): Passage {
   const sink = new CopySink(maxChars);
   const whole = readInto(sink, root);
-  return withSlots(toMarkdown(sink.document.body), sink, whole);
+  return withSlots(converters().toMarkdown(sink.document.body), sink, whole);
 }
 
 /** The copy is not drawn, so its tags alone say how it breaks into lines. */
@@ -101,8 +111,8 @@ function articleOf(root: Element, format: Format): Passage | undefined {
   }
   const headline = body.querySelector('article h1, main h1') ?? body.querySelector('h1');
   const words = headline?.textContent;
-  const options = { keepClasses: true, charThreshold: 140, serializer: (node: Node): Node => node };
-  const article = new Readability(sink.document, options).parse()?.content;
+  const { pickArticle, toMarkdown } = converters();
+  const article = pickArticle(sink.document);
   if (!(article instanceof HTMLElement)) return undefined;
   // Readability takes the headline out, as the title.
   const hasHeadline = [...article.querySelectorAll('h1, h2')].some((heading) => heading.textContent === words);

@@ -4,7 +4,10 @@ import { perTask } from './per-task.ts';
 type LabelIndex = Map<Element, HTMLLabelElement[]>;
 
 const LABELABLE = new Set(['button', 'input', 'meter', 'output', 'progress', 'select', 'textarea']);
+/** For this many controls, Chrome's own search is quicker than an index. */
+const FEW = 4;
 const indexes = perTask(() => new Map<Node, LabelIndex>());
+const searched = perTask(() => new Set<Element>());
 
 function indexLabels(root: Document | ShadowRoot): LabelIndex {
   const index: LabelIndex = new Map();
@@ -20,6 +23,7 @@ function indexLabels(root: Document | ShadowRoot): LabelIndex {
 /** Like `labels`, which searches the whole document anew for each control. */
 export function labelsOf(element: Element, tag: string = tagOf(element)): HTMLLabelElement[] {
   if (!LABELABLE.has(tag) && !tag.includes('-')) return [];
+  if (LABELABLE.has(tag) && searched().add(element).size <= FEW) return [...(Reflect.get(element, 'labels') ?? [])];
   const root = rootOf(element);
   if (!(root instanceof Document || root instanceof ShadowRoot)) return [];
   const index = indexes().get(root) ?? indexLabels(root);

@@ -3,7 +3,9 @@ import { activatedBy, drawnEditorOf, isToggle } from '../act/controls.ts';
 import { afterHandlers } from '../act/new-tabs.ts';
 import { arm } from '../act/watch.ts';
 import { containsDeep, focusedElement } from '../dom/tree.ts';
+import type { PageCall } from '../messages.ts';
 import { elementOf } from '../refs.ts';
+import { readyForInput } from './frames.ts';
 
 /** If the call ends before it lifts the guard, the user's own input must not meet it for long. */
 const LEASE_MS = 5000;
@@ -31,9 +33,12 @@ let report: GuardReport = {};
 
 /**
  * Real input goes wherever the pointer is when it arrives, and can reach what is the user's: the clipboard (a middle
- * click pastes on Linux) and Chrome's context menu. This stands in its way until `liftGuard`.
+ * click pastes on Linux) and Chrome's context menu. Once the document can take input, this stands in its way until
+ * `liftGuard`.
  */
-export function guardInput({ ref }: { ref?: string }): void {
+export async function guardInput({ ref, pointer }: { ref?: string; pointer: boolean }, call: PageCall): Promise<void> {
+  await readyForInput({ pointer });
+  call.signal.throwIfAborted();
   const target = ref === undefined ? undefined : elementOf(ref);
   liftGuard(null);
   guard = new AbortController();

@@ -1,6 +1,6 @@
-import { content } from '../content/content.ts';
+import { content, hasConverters } from '../content/content.ts';
 import { frameElements, frameIdentity } from '../dom/frames.ts';
 import { find } from '../outline/find.ts';
 import { outline } from '../outline/outline.ts';
 
-export const readMethods = { content, find, frameElements, frameIdentity, outline };
+export const readMethods = { content, find, frameElements, frameIdentity, hasConverters, outline };

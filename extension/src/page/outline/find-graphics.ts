@@ -1,5 +1,6 @@
 import { nameOf } from '../dom/name.ts';
 import { fromDocument, rectOf } from '../dom/native.ts';
+import { FRAME_TAGS } from '../dom/role.ts';
 import { type Sight, sightOf } from '../dom/sight.ts';
 import { flatten, shortened } from '../dom/text.ts';
 import { parentOf, timeLimit, type Visitor, walk } from '../dom/tree.ts';
@@ -20,8 +21,9 @@ function firstName(items: Item[]): string {
   );
 }
 
-function graphicsUnder(root: Element): { graphics: Element[]; whole: boolean } {
+function graphicsUnder(root: Element): { graphics: Element[]; frames: Element[]; whole: boolean } {
   const graphics: Element[] = [];
+  const frames: Element[] = [];
   const sights: Sight[] = ['shown'];
   const isLate = timeLimit();
   const visitor: Visitor = {
@@ -31,7 +33,8 @@ function graphicsUnder(root: Element): { graphics: Element[]; whole: boolean } {
       const sight = sightOf(element, tag, style, style.display, sights.at(-1) ?? 'shown');
       if (sight === 'gone') return false;
       const isShown = sight === 'shown' || sight === 'faded';
-      if (isShown && isGraphic(element, tag, style)) {
+      if (isShown && FRAME_TAGS.has(tag)) frames.push(element);
+      else if (isShown && isGraphic(element, tag, style)) {
         graphics.push(element);
         // The strokes of an icon are not things of their own, whereas the shapes of a chart or a map are.
         if (tag !== 'svg' || rectOf(element).width <= MAX_ICON) return false;
@@ -42,7 +45,7 @@ function graphicsUnder(root: Element): { graphics: Element[]; whole: boolean } {
     leave: () => void sights.pop(),
   };
   walk(root, visitor);
-  return { graphics, whole: !visitor.done };
+  return { graphics, frames, whole: !visitor.done };
 }
 
 /** The first words in the nearest element round it that has any. */
@@ -58,11 +61,11 @@ function wordsNear(graphic: Element, known: Map<Element, string>): string {
 
 /**
  * The graphics that a person can see, with `phrase` in their name, hint or the words beside them. Any of them may have a
- * listener that nothing tells of.
+ * listener that nothing tells of. The frames follow, which may hold more.
  */
 export function graphicItems(phrase: string): { items: Item[]; whole: boolean } {
   const root: Element | null = fromDocument('documentElement');
-  const { graphics, whole } = root ? graphicsUnder(root) : { graphics: [], whole: true };
+  const { graphics, frames, whole } = root ? graphicsUnder(root) : { graphics: [], frames: [], whole: true };
   const known = new Map<Element, string>();
   const wanted = flatten(phrase).toLowerCase();
   const items = graphics.flatMap((graphic) => {
@@ -71,5 +74,5 @@ export function graphicItems(phrase: string): { items: Item[]; whole: boolean } 
     item.detail = hint + (near && ` near=${quoted(near)}`);
     return `${item.name} ${hint.replace('hint=', '')} ${near}`.toLowerCase().includes(wanted) ? [item] : [];
   });
-  return { items, whole };
+  return { items: [...items, ...frames.map((frame) => newItem('frame', frame, 'iframe', '', false))], whole };
 }

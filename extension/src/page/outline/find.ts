@@ -1,3 +1,4 @@
+import { ToolError } from '../../../../protocol/errors.ts';
 import { contentOf } from '../dom/name.ts';
 import { checkVisibility, isElement } from '../dom/native.ts';
 import { isBlock } from '../dom/sight.ts';
@@ -169,15 +170,13 @@ function lineFor({ entry, excerpt }: Match, query: Query): string {
 const holderName = (item: Item): string => shortened(nameToMatch(item), 2 * EXCERPT);
 
 function searchDocument(query: Query): { entries: Entry[]; matches: Match[]; whole: boolean } {
+  if (query.role?.toLowerCase() === 'graphic') {
+    const { items, whole } = graphicItems(query.text ?? query.name ?? '');
+    const entries = entriesOf(items);
+    return { entries, matches: search(entries, { role: 'graphic' }), whole };
+  }
   const [{ items, whole }] = withOverlays(({ modal }) => documentItems({ modal, maxChars: MAX_SEARCHED_CHARS }));
   const entries = entriesOf(items);
-  if (query.role?.toLowerCase() === 'graphic') {
-    const found = graphicItems(query.text ?? query.name ?? '');
-    const matches = found.items.map((item) => ({
-      entry: { item, within: undefined, heading: undefined, control: undefined },
-    }));
-    return { entries, matches, whole: whole && found.whole };
-  }
   return { entries, matches: search(entries, query), whole };
 }
 
@@ -204,7 +203,12 @@ export function find({ maxChars, ...query }: Query & { maxChars: number }): Foun
 export function elementsNamed({ role, name }: Omit<Query, 'text'>): Element[] {
   const prefer = (items: Item[], test: (item: Item) => boolean): Item[] =>
     items.some(test) ? items.filter(test) : items;
-  let items = searchDocument({ role, name }).matches.map(({ entry }) => entry.item);
+  const { matches, whole } = searchDocument({ role, name });
+  if (!whole && matches.length === 0) {
+    const cause = 'The page is too large to search to its end by role and name, and its beginning has no match.';
+    throw new ToolError('TOO_LARGE', cause, 'Use a ref or a selector.', 'not_started');
+  }
+  let items = matches.map(({ entry }) => entry.item);
   if (name !== undefined) items = prefer(items, (item) => folded(nameToMatch(item)) === folded(name));
   items = prefer(items, (item) => !item.covered);
   items = prefer(items, (item) => item.kind === 'control');

@@ -15,12 +15,16 @@ export interface OutlineRequest {
   maxChars: number;
   /** Only the open dialogs and what is in the viewport. */
   inView?: boolean;
+  /** Adds `view` to an outline that is longer than this. */
+  viewBeyond?: number;
 }
 
 export interface Outline extends Passage {
   status: PageStatus;
   modal: boolean;
   elements: number;
+  /** What `inView` would give. */
+  view?: Passage;
 }
 
 /** A document that is still being parsed may have no root yet. */
@@ -30,9 +34,8 @@ export function documentItems(options: BuildOptions): Built {
 }
 
 /** Finds the overlays again if the walk met shadow roots for the first time, since a dialog may be in one. */
-export function withOverlays<T>(read: (overlays: Overlays) => T): [T, Overlays] {
+export function withOverlays<T>(read: (overlays: Overlays) => T, overlays: Overlays = findOverlays()): [T, Overlays] {
   const known = shadowRootsMet();
-  const overlays = findOverlays();
   const result = read(overlays);
   const after = shadowRootsMet() === known ? overlays : findOverlays();
   return [after.modal === overlays.modal ? result : read(after), after];
@@ -61,14 +64,17 @@ function viewItems({ dialogs }: Overlays, options: BuildOptions): Built {
   return { ...page, items: [...outermost.flatMap((dialog) => buildItems(dialog, options).items), ...page.items] };
 }
 
-export function outline({ ref, interactive, maxChars, inView }: OutlineRequest): Outline {
+export function outline({ ref, interactive, maxChars, inView, viewBeyond }: OutlineRequest): Outline {
   const status = pageStatus();
   if (status.pdf) return { text: 'document type=pdf\n', slots: [], whole: true, status, modal: false, elements: 0 };
-  const [built, { modal }] = withOverlays((overlays) => {
-    const options = { maxChars: maxChars + SLACK, interactive, modal: overlays.modal };
-    if (ref) return buildItems(elementOf(ref), { ...options, scoped: true });
-    return inView ? viewItems(overlays, options) : documentItems(options);
+  const optionsFor = ({ modal }: Overlays): BuildOptions => ({ maxChars: maxChars + SLACK, interactive, modal });
+  const told = ({ items, whole }: Built): Passage => passageOf(render(items, interactive), whole);
+  const [built, overlays] = withOverlays((found) => {
+    if (ref) return buildItems(elementOf(ref), { ...optionsFor(found), scoped: true });
+    return inView ? viewItems(found, optionsFor(found)) : documentItems(optionsFor(found));
   });
-  const passage = passageOf(render(built.items, interactive), built.whole);
-  return { ...passage, status, modal: modal !== undefined, elements: countElements() };
+  const passage = told(built);
+  const needsView = viewBeyond !== undefined && (!passage.whole || passage.text.length > viewBeyond);
+  const view = needsView ? told(withOverlays((found) => viewItems(found, optionsFor(found)), overlays)[0]) : undefined;
+  return { ...passage, view, status, modal: overlays.modal !== undefined, elements: countElements() };
 }

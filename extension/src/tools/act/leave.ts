@@ -8,11 +8,13 @@ import { Run } from './run.ts';
 const ASK_MS = 1500;
 const MAX_FRAMES = 20;
 
+type Asked = { page: Page; needsHooks: boolean };
+
 /** Gives the page and its frames their say, as a beforeunload dialog would. Throws if one objects and that stands. */
 export async function askToLeave(run: Run, permit: Permit, handsOver: (from: Page) => boolean): Promise<void> {
   const late = new Promise<[]>((resolve) => setTimeout(resolve, ASK_MS, []));
-  for (const { page, mayObject } of await Promise.race([pagesToAsk(run).catch(() => []), late])) {
-    if (mayObject) await permit.installActionHooks(page);
+  for (const { page, needsHooks } of await Promise.race([pagesToAsk(run).catch(() => []), late])) {
+    if (needsHooks) await permit.installActionHooks(page);
     run.addPage(page);
     const params = { watch: { ...run.watch, compare: false }, handsOver: page.frameId === 'top' && handsOver(page) };
     const answer = await unlessFrameFails(permit.ask(page, 'askToLeave', params));
@@ -24,16 +26,16 @@ export async function askToLeave(run: Run, permit: Permit, handsOver: (from: Pag
   }
 }
 
-async function pagesToAsk(run: Run): Promise<{ page: Page; mayObject: boolean }[]> {
+async function pagesToAsk(run: Run): Promise<Asked[]> {
   const { tab } = run;
   const { frozen, discarded } = await tab.info();
   if (frozen || discarded) return [];
   const frames = (await tab.frames()).filter(({ url }) => url).slice(0, MAX_FRAMES);
-  const ask = async (id: string): Promise<{ page: Page; mayObject: boolean }[]> => {
+  const ask = async (id: string): Promise<Asked[]> => {
     const page = await tab.page(id);
     if (id === 'top') run.origin ??= page;
-    const { mayObject } = await page.ask('readiness', null, { timeoutMs: ASK_MS / 2 });
-    return mayObject || id === 'top' ? [{ page, mayObject }] : [];
+    const { mayObject, hooked } = await page.ask('readiness', null, { timeoutMs: ASK_MS / 2 });
+    return mayObject || id === 'top' ? [{ page, needsHooks: mayObject && !hooked }] : [];
   };
   return (await Promise.all(frames.map(({ id }) => ask(id).catch(() => [])))).flat();
 }

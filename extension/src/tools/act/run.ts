@@ -100,7 +100,9 @@ export class Run {
 
   /** Watches a document that the step does not act in. */
   async lookOn(page: Page, watch: Watch = this.watch): Promise<void> {
-    if (!this.addPage(page)) await this.permit?.installActionHooks(page);
+    const isKnown = this.addPage(page);
+    if ((await this.permit?.ask(page, 'lookOn', watch)) || isKnown) return;
+    await this.permit?.installActionHooks(page);
     await this.permit?.ask(page, 'lookOn', watch);
   }
 

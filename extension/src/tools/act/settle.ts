@@ -8,6 +8,8 @@ import type { Rest, Run } from './run.ts';
 /** The DOM counts as still after this long. It also covers the time that a request takes to be reported. */
 const QUIET_MS = 12;
 const POLL_MS = 4;
+const SLOW_POLL_MS = 16;
+const REQUEST_POLL_MS = 48;
 /** How long each kind of activity is waited for, from the step or the new document. */
 const LIMITS = { navigation: 10_000, request: 3000, asset: 1000, timer: 1000, lateTimer: 1600, leaving: 300 };
 /** A timer further off than this, in a page that has reacted already, is a toast's or a timeout's. */
@@ -17,7 +19,6 @@ const CHURN_MS = 500;
 /** More rounds of requests than this, one set off by the other, are a poll. */
 const MAX_ROUNDS = 6;
 const PROBE_TIMEOUT_MS = 5000;
-const ASSETS = new Set(['image', 'font', 'object', 'other']);
 
 /** Waits for what the last step set off: navigation, requests, short timers, animations and changes to the DOM. */
 export async function settle(run: Run): Promise<Rest> {
@@ -52,6 +53,7 @@ class Settling {
   private busyAt = this.since;
   private wasRequesting = true;
   private rounds = 0;
+  private pollMs = POLL_MS;
   /** When the current round of requests was first seen. */
   private roundAt = 0;
 
@@ -64,7 +66,22 @@ class Settling {
       const verdict = await this.look();
       if (verdict) return verdict;
       if (Date.now() > giveUpAt) return 'still-changing';
-      await run.navigation.changed(Date.now() - this.since < 100 ? POLL_MS : POLL_MS * 4);
+      await this.pause();
+    }
+  }
+
+  /** A probe makes the page work out its styles, so one that waits for the network is left alone until that ends. */
+  private async pause(): Promise<void> {
+    const { tab, navigation, requestMark } = this.run;
+    const end = Date.now() + REQUEST_POLL_MS;
+    const awaitsNetwork = (): boolean => tab.requests.since(requestMark, true).running.length > 0;
+    if (!awaitsNetwork()) return navigation.changed(this.pollMs);
+    let navigated = false;
+    const moved = navigation.changed(REQUEST_POLL_MS).then(() => {
+      navigated = true;
+    });
+    while (!navigated && awaitsNetwork() && Date.now() < end) {
+      await Promise.race([moved, tab.requests.changed(end - Date.now())]);
     }
   }
 
@@ -129,8 +146,9 @@ class Settling {
     const { run } = this;
     const now = Date.now();
     const age = now - this.since;
-    const requests = run.tab.requests.since(run.requestMark);
-    const data = requests.running.filter(({ type }) => !ASSETS.has(type));
+    this.pollMs = POLL_MS;
+    const requests = run.tab.requests.since(run.requestMark, true);
+    const data = requests.running;
     if (data.length > 0 && data.every(({ ageMs }) => now - ageMs > this.roundAt)) {
       this.rounds++;
       this.roundAt = now;
@@ -157,8 +175,10 @@ class Settling {
     const limit = reacted ? LIMITS.timer + this.requestTime(requests.quietMs) : LIMITS.lateTimer;
     if (age + timer < limit && (timer <= SHORT_TIMER_MS || !reacted)) {
       this.busyAt = now;
+      this.pollMs = Math.min(Math.max(timer, POLL_MS), SLOW_POLL_MS);
       return undefined;
     }
+    if (activities.some(({ animating }) => animating)) this.pollMs = SLOW_POLL_MS;
     if (activities.some(({ animating, quietMs }) => animating || quietMs < QUIET_MS)) {
       if (now - this.busyAt < CHURN_MS) return undefined;
       await Promise.all([...run.pages].map((page) => unlessFrameFails(page.ask('ignoreRestless', null))));

@@ -1,6 +1,6 @@
 import { ToolError } from '../../../../protocol/errors.ts';
-import type { Format } from '../../page/content/content.ts';
-import type { TabTool } from '../../worker/handles.ts';
+import type { Content, ContentRequest, Format } from '../../page/content/content.ts';
+import type { AskOptions, Page, TabHandle, TabTool } from '../../worker/handles.ts';
 import { charsNeeded, cut, fenced } from '../output/bounded.ts';
 import { FRAME_TIMEOUT_MS } from './frames.ts';
 import { pageLine, shortUrl, statusNotes } from './heading.ts';
@@ -22,14 +22,25 @@ const FILLS: Record<Format, Stitching['fill']> = {
       : ' data-unreadable>',
 };
 
+async function readContent(
+  tab: TabHandle,
+  page: Page,
+  request: ContentRequest,
+  options?: AskOptions,
+): Promise<Content> {
+  const mayConvert = request.format === 'markdown' || request.article;
+  if (mayConvert && !(await page.ask('hasConverters', null, options))) await tab.addConverters(page);
+  return page.ask('content', request, options);
+}
+
 export const getPageContent: TabTool<'get_page_content'> = async (args, tab) => {
   const { format = 'markdown', article, ref, selector } = args;
   if (ref && selector) throw new ToolError('INVALID_ARGUMENT', 'Both ref and selector are given.', 'Give one of them.');
   const page = await (ref ? tab.pageOf(ref) : tab.page(args.frameId));
   const maxChars = charsNeeded(args);
-  const own = await page.ask('content', { format, article, ref, selector, maxChars });
+  const own = await readContent(tab, page, { format, article, ref, selector, maxChars });
   const stitch = stitcher(tab, {
-    read: (frame, room) => frame.ask('content', { format, maxChars: room }, { timeoutMs: FRAME_TIMEOUT_MS }),
+    read: (frame, room) => readContent(tab, frame, { format, maxChars: room }, { timeoutMs: FRAME_TIMEOUT_MS }),
     fill: FILLS[format],
   });
   const { text, whole } = await stitch(page, own, maxChars);

@@ -1,5 +1,6 @@
 import type { ToolArguments } from '../../../../protocol/generated/types.ts';
-import type { Outline, OutlineRequest } from '../../page/outline/outline.ts';
+import type { OutlineRequest } from '../../page/outline/outline.ts';
+import type { Passage } from '../../page/passage.ts';
 import { hideSecrets } from '../../saved/echoes.ts';
 import type { Page, TabHandle } from '../../worker/handles.ts';
 import { charsNeeded, cut, endOf, fenced, limitOf, type Part, partOf } from '../output/bounded.ts';
@@ -11,8 +12,7 @@ import { type Stitched, stitcher } from './stitch.ts';
 const FROM_TOP = '--- the whole page, from the top ---\n';
 const PDF_NOTE = 'This tab shows a PDF, which has no outline. get_page_content reads its text.';
 
-async function readOutline(tab: TabHandle, page: Page, request: OutlineRequest): Promise<Outline> {
-  const own = await page.ask('outline', request);
+async function withFrames(tab: TabHandle, page: Page, own: Passage, request: OutlineRequest): Promise<Stitched> {
   const stitch = stitcher(tab, {
     read: (frame, maxChars) =>
       frame.ask('outline', { ...request, ref: undefined, maxChars }, { timeoutMs: FRAME_TIMEOUT_MS }),
@@ -23,7 +23,7 @@ async function readOutline(tab: TabHandle, page: Page, request: OutlineRequest):
     },
   });
   const all = await stitch(page, own, request.maxChars);
-  return { ...own, ...all, text: hideSecrets(all.text) };
+  return { ...all, text: hideSecrets(all.text) };
 }
 
 /** The length of the lines with which both texts start. */
@@ -49,12 +49,19 @@ function viewFirst(view: string, all: Stitched, limit: number): Part {
 export async function outlineOf(tab: TabHandle, args: ToolArguments['get_dom_snapshot']): Promise<string> {
   const page = await (args.ref ? tab.pageOf(args.ref) : tab.page(args.frameId));
   const request = { ref: args.ref, interactive: args.filter === 'interactive', maxChars: charsNeeded(args) };
-  const all = await readOutline(tab, page, request);
   const limit = limitOf(args);
+  const startsInView = !args.cursor && !args.ref;
+  const own = await page.ask('outline', { ...request, viewBeyond: startsInView ? limit : undefined });
+  const all = { ...own, ...(await withFrames(tab, page, own, request)) };
   const fits = all.whole && all.text.length <= limit;
   let part: Part;
-  if (fits || args.cursor || args.ref) part = cut(all.text, args, all.whole);
-  else part = viewFirst((await readOutline(tab, page, { ...request, inView: true })).text, all, limit);
+  if (fits || !startsInView) part = cut(all.text, args, all.whole);
+  else {
+    // The page cannot know that its frames make the outline too long.
+    const inView = { ...request, inView: true };
+    const view = own.view ?? (await page.ask('outline', inView));
+    part = viewFirst((await withFrames(tab, page, view, inView)).text, all, limit);
+  }
   const { status } = all;
   const scroll = status.scroll.range > 0 ? ` scroll-y=${status.scroll.at}/${status.scroll.range}` : '';
   const size = part.note && !all.whole ? ` The page has ${all.elements} elements; find, ref and filter read less.` : '';

@@ -50,8 +50,9 @@ export class TrustedSender {
     const key = isPlain && this.real.pressWakes && (await this.permit.ask(at.page, 'focusForClick', { ref: at.ref }));
     if (!key) return this.pressOn(at, () => this.real.press((input) => input.click(at, how)));
     this.note = `by ${key}, as the mouse would need waking here; give x and y for the mouse`;
-    await at.page.ask('readyForInput', { pointer: false });
-    const report = await this.guarded(at.page, at.ref, () => this.real.send((input) => input.press(CLICK_KEYS[key])));
+    const report = await this.guarded(at.page, { ref: at.ref }, () =>
+      this.real.send((input) => input.press(CLICK_KEYS[key])),
+    );
     if (report?.press === 'stopped') {
       const cause = `The focus left ${at.ref} before the key arrived, so the click was stopped.`;
       throw new ToolError('NOT_APPLIED', cause, 'Read the page, then try again.', 'unknown');
@@ -78,19 +79,16 @@ export class TrustedSender {
   }
 
   async insertText(page: Page, text: string): Promise<void> {
-    await page.ask('readyForInput', { pointer: false });
-    await this.guarded(page, undefined, () => this.real.send((input) => input.insertText(text)));
+    await this.guarded(page, {}, () => this.real.send((input) => input.insertText(text)));
   }
 
   async press(page: Page, chord: Chord): Promise<void> {
     const modifiers = MODIFIER_FLAGS.filter(([, flag]) => chord[flag]).map(([name]) => name);
-    await page.ask('readyForInput', { pointer: false });
-    await this.guarded(page, undefined, () => this.real.send((input) => input.press({ ...chord, modifiers })));
+    await this.guarded(page, {}, () => this.real.send((input) => input.press({ ...chord, modifiers })));
   }
 
   private async pressOn({ page, ref }: Spot, send: () => Promise<void>): Promise<void> {
-    await page.ask('readyForInput', { pointer: true });
-    const report = await this.guarded(page, ref, send);
+    const report = await this.guarded(page, { ref, pointer: true }, send);
     if (report?.press === 'stopped') {
       const cause = `Something else was under the pointer when the press for ${ref} arrived, so it was stopped.`;
       throw new ToolError('COVERED', cause, 'Read the page, then try again.', 'not_started');
@@ -103,11 +101,11 @@ export class TrustedSender {
   /** Resolves with nothing when the input took the document away. */
   private async guarded(
     page: Page,
-    ref: string | undefined,
+    { ref, pointer = false }: { ref?: string; pointer?: boolean },
     send: () => Promise<void>,
   ): Promise<GuardReport | undefined> {
     const lift = (): Promise<GuardReport> => this.permit.ask(page, 'liftGuard', null);
-    await this.permit.ask(page, 'guardInput', { ref });
+    await this.permit.ask(page, 'guardInput', { ref, pointer });
     await send().catch(async (error: unknown) => {
       await Promise.allSettled([lift()]);
       throw error;

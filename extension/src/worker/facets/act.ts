@@ -1,15 +1,21 @@
+import { addConverters } from '../../browser/documents.ts';
 import { goTo, type HistoryMove, installActionHooks, moveInHistory } from '../../browser/navigation/moves.ts';
 import { NavigationWatch } from '../../browser/navigation/watch.ts';
 import type { TabGuard, TabWatcher, WatchPolicy } from '../gate/guard.ts';
 import { parseOpenable } from '../gate/sites.ts';
 
-/** An open dialog or a busy page holds the hooks up, and the request that follows says which. */
-const HOOKS_WAIT_MS = 1000;
+/** An open dialog or a busy page holds a script up, and the request that follows says which. */
+const INJECTION_WAIT_MS = 1000;
+
+const briefly = (injection: Promise<void>): Promise<void> =>
+  Promise.race([injection, new Promise<void>((resolve) => setTimeout(resolve, INJECTION_WAIT_MS))]);
 
 /** The address of the last readable page of each shared tab. */
 const lastPages = new Map<number, string>();
 
 export interface ActFacet {
+  /** Gives the page what makes Markdown and picks articles. */
+  addConverters(page: { documentId: string }): Promise<void>;
   /** Follows the tab's navigations from now until the call ends. */
   watchNavigation(): Pick<NavigationWatch, 'state' | 'changed' | 'framesSince'>;
 }
@@ -23,6 +29,7 @@ export interface ActPermitFacet {
 
 export function actFacet(guard: TabGuard): ActFacet {
   return {
+    addConverters: ({ documentId }) => guard.abortable(briefly(addConverters(guard.chromeId, documentId))),
     watchNavigation(): Pick<NavigationWatch, 'state' | 'changed' | 'framesSince'> {
       const watch = new NavigationWatch(guard.chromeId);
       guard.defer(() => watch.stop());
@@ -48,12 +55,7 @@ export function actPermitFacet(guard: TabGuard): ActPermitFacet {
       return unlessAborted(() => moveInHistory(guard.chromeId, move, allowed));
     },
     installActionHooks: ({ documentId }) =>
-      unlessAborted(() =>
-        Promise.race([
-          installActionHooks(guard.chromeId, documentId),
-          new Promise<void>((resolve) => setTimeout(resolve, HOOKS_WAIT_MS)),
-        ]),
-      ),
+      unlessAborted(() => briefly(installActionHooks(guard.chromeId, documentId))),
   };
 }
 

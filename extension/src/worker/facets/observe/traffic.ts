@@ -6,8 +6,8 @@ import { activity, downloadLimit, downloads, reviewDownloadLimit } from './recor
 /** The tab's requests, but for sockets, media, beacons and event streams. Their events lag the page by a few ms. */
 export interface Requests {
   mark(): number;
-  /** With no mark: all of them. */
-  since(mark?: number): Activity;
+  /** With no mark: all of them. `dataOnly` leaves out images and fonts. */
+  since(mark?: number, dataOnly?: boolean): Activity;
   /** Resolves when a request starts or ends, or when the time is up. */
   changed(timeoutMs: number): Promise<void>;
 }
@@ -25,7 +25,7 @@ export interface Downloads {
 export function requestsOf(guard: TabGuard): Requests {
   return {
     mark: () => activity.mark(),
-    since: (mark = 0) => activity.since(guard.chromeId, mark),
+    since: (mark = 0, dataOnly) => activity.since(guard.chromeId, mark, dataOnly),
     changed: (timeoutMs) => guard.abortable(activity.changes.next(guard.chromeId, timeoutMs)),
   };
 }
