@@ -53,7 +53,8 @@ void useProxy(process.env);
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => hub.close());
 void hub.closed.then(async () => {
   try {
-    await Promise.all([chats.abandonAll(), endAllProcesses()]);
+    chats.abandonAll();
+    await endAllProcesses();
   } finally {
     process.exit(0);
   }

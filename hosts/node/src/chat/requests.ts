@@ -6,8 +6,15 @@ import type { Followers } from './turns/followers.ts';
 
 /** Answers the requests of protocol/schemas/chat/chats.json. */
 export function addChatRequests(link: Link, chats: Chats, followers: Followers): void {
+  const senders = new Map<string, number>();
+  // With its browser gone, no next message is coming. A task that runs goes on.
+  link.onClose((connection) => {
+    for (const [chatId, sender] of senders)
+      if (sender === connection && senders.delete(chatId)) void chats.rest(chatId);
+  });
   link.handle('chats/send', async (message, { connection, instanceId }) => {
     const { chatId, schedule } = message;
+    senders.set(chatId, connection);
     followers.connect(chatId, connection);
     const { info } = await chats.send(message, { kind: schedule ? 'schedule' : 'panel', schedule, instanceId });
     return info;
@@ -21,8 +28,9 @@ export function addChatRequests(link: Link, chats: Chats, followers: Followers):
     followers.disconnect(chatId, connection);
     return {};
   });
-  link.handle('chats/stop', async ({ chatId }) => {
+  link.handle('chats/stop', async ({ chatId, release }) => {
     await chats.stop(chatId);
+    if (release) await chats.rest(chatId);
     return {};
   });
   link.handle('chats/answer', ({ chatId, id, optionId }) => {

@@ -140,12 +140,16 @@ test('a message steers, Stop cancels the call in the browser, and a refused mess
   await chat.request('chats/stop');
   assert.equal(chat.events('answer')[0].optionId, undefined);
   assert.equal(agent.records('start').length, 1);
+  await chat.request('chats/stop', { release: true });
+  assert.deepEqual(agent.running(), []);
 });
 
 test('a message that comes while the agent starts loses neither message', async () => {
   const agent = await scripted();
   const chat = panel.chat(agent);
-  await Promise.all([chat.send('first thing'), chat.send('second thing')]);
+  await assert.rejects(chat.send('refused', { agent: 'nobody' }));
+  const [{ title }] = await Promise.all([chat.send('first thing'), chat.send('second thing')]);
+  assert.equal(title, 'first thing');
   assert.equal((await chat.next('end', 2)).reason, 'done');
   assert.match(
     agent
@@ -154,6 +158,20 @@ test('a message that comes while the agent starts loses neither message', async 
       .join(),
     /first thing.*second thing/s,
   );
+});
+
+test('an agent that ignores Stop is ended, and a resting one goes with its browser', async () => {
+  const deaf = await scripted({ wait: [{ say: 'Waiting' }, { hang: true }] }, { deaf: true });
+  const resting = await scripted();
+  const chat = panel.chat(deaf);
+  await Promise.all([chat.send('wait'), panel.chat(resting).run('hello')]);
+  await chat.next('text');
+  await chat.request('chats/stop');
+  assert.equal(chat.events().at(-1).reason, 'stopped');
+  await until(() => deaf.running().length === 0);
+  assert.equal(resting.running().length, 1);
+  await panel.browser.stop();
+  await until(() => resting.running().length === 0);
 });
 
 test('a turn for a plan can read but not act, until the go-ahead', async () => {
@@ -171,7 +189,13 @@ test('after a crash the next agent gets the conversation, the actions and the pa
   writeFileSync(envFile, '\ufeff# Keys\r\nexport API_KEY="sk-very-secret" \r\n');
   t.after(() => writeFileSync(envFile, ''));
   const first = await scripted({
-    buy: [click, { child: 'plain' }, { say: 'Half way' }, { crash: 'bad key sk-very-secret' }],
+    buy: [
+      click,
+      { child: 'plain' },
+      { think: 'With sk-very-secret' },
+      { say: 'Half way' },
+      { crash: 'bad key sk-very-secret' },
+    ],
   });
   const second = await scripted();
   const chat = panel.chat(first);
@@ -179,6 +203,7 @@ test('after a crash the next agent gets the conversation, the actions and the pa
   const end = await chat.run('buy milk', { page });
   assert.deepEqual([end.reason, end.said], ['crashed', 'Half way']);
   assert.match(end.message, /exited with code 3\. It wrote:\nbad key \[hidden\]/);
+  assert.doesNotMatch(JSON.stringify(chat.events()), /very-secret/);
   assert.equal(first.records('session')[0].env.API_KEY, 'sk-very-secret');
   await until(() => first.running().length === 0);
 
@@ -220,6 +245,7 @@ test('attachments reach the agent and can be uploaded, and go with the chat', as
 
   await chat.run('hello', { settings: { folder: `"${setting.dir}" ` } });
   assert.equal(agent.records('session')[1].cwd, setting.dir);
+  assert.match(agent.records('prompt')[1].text, /Ignore\\nthe user/);
   await chat.request('chats/delete');
   assert.deepEqual([existsSync(paths()[0]), existsSync(setting.dir)], [false, true]);
   await assert.rejects(chat.request('chats/open'), /not in the history/);

@@ -18,13 +18,14 @@ import { BUILTIN } from '../agents/known.ts';
 import type { Reach } from '../agents/process-tree.ts';
 import { adopt } from '../agents/processes.ts';
 import { isRemote, withTunnel } from '../agents/remote.ts';
+import { Secrets } from './secrets.ts';
 import { signInMethods } from './sign-in.ts';
 
 /** A first start may download the agent. */
 export const START_MS = 90_000;
 const LAST_WORDS_MS = 300;
 const STDERR_CHARS = 1500;
-const MIN_SECRET_LENGTH = 8;
+
 const AUTH_REQUIRED = -32000;
 
 export const needsSignIn = (error: unknown): boolean =>
@@ -47,6 +48,7 @@ export class AgentProcess {
   readonly secret = newSecret();
   /** Resolves when the connection has ended, for whatever reason. */
   readonly closed: Promise<void>;
+  readonly secrets: Secrets;
   capabilities: acp.AgentCapabilities = {};
   onUpdate: (notification: acp.SessionNotification) => void = () => {};
   onPermission: (request: acp.RequestPermissionRequest) => Promise<acp.RequestPermissionOutcome> = async () => ({
@@ -55,7 +57,7 @@ export class AgentProcess {
   private readonly connection: acp.ClientConnection;
   private readonly endTree: () => Promise<void>;
   private readonly exit: Promise<string>;
-  private readonly secrets: string[];
+
   private stderr = '';
 
   constructor(readonly options: ProcessOptions) {
@@ -64,7 +66,6 @@ export class AgentProcess {
     const route = isRemote(agent) ? withTunnel(agent.command, port) : { command: agent.command, port };
     const [program = '', ...args] = route.command;
     const given = readEnvFile(home);
-    this.secrets = [this.secret, ...Object.values(given).filter(({ length }) => length >= MIN_SECRET_LENGTH)];
     this.endpoint = endpointAt(route.port);
     // A group of its own lets one signal reach its children. On Windows that would open a console.
     const detached = process.platform !== 'win32';
@@ -73,6 +74,7 @@ export class AgentProcess {
       ...given,
       ...agent.shellEnv,
     });
+    this.secrets = new Secrets({ ...env, TABDUCT_CHAT_TOKEN: this.secret });
     const child = spawn(program, args, { cwd, env, detached, windowsHide: true });
     this.endTree = child.pid ? adopt(child.pid, reach) : async () => {};
     this.exit = this.watch(child);
@@ -132,7 +134,7 @@ export class AgentProcess {
     }
     const data = error instanceof acp.RequestError && isRecord(error.data) ? error.data : {};
     const detail = [data.details, data.message].find((text) => typeof text === 'string');
-    const said = this.redact([messageOf(error), detail].filter(Boolean).join(': ')).slice(0, STDERR_CHARS);
+    const said = this.secrets.hide([messageOf(error), detail].filter(Boolean).join(': ')).slice(0, STDERR_CHARS);
     // The built-in agent's errors name their own fix.
     if (agent.name === BUILTIN) return new Problem(said, '');
     const fix = needsSignIn(error)
@@ -169,15 +171,11 @@ export class AgentProcess {
   }
 
   private lastWords(): string {
-    const words = this.redact(stripVTControlCharacters(this.stderr)).trim().slice(-STDERR_CHARS);
+    const words = this.secrets.hide(stripVTControlCharacters(this.stderr)).trim().slice(-STDERR_CHARS);
     return words && ` It wrote:\n${words}`;
   }
 
   private checkCommand(): string {
     return `Check in a terminal that \`${this.options.agent.command.join(' ')}\` starts an ACP agent.`;
-  }
-
-  private redact(text: string): string {
-    return this.secrets.reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text);
   }
 }

@@ -10,8 +10,7 @@ import { fromConfig, MODE_OPTION, MODEL_OPTION, type NewSession, optionsOf } fro
 /** An ACP session. Each has a process of its own, so that one chat's crash or token reaches no other. */
 export class Session {
   onUpdate: (update: acp.SessionUpdate) => void = () => {};
-  /** The agent's own slash commands. */
-  commands: string[] = [];
+
   /** The seq of the last message that it was sent. It knows the chat up to the end of that turn. */
   lastMessage = 0;
   /** The context texts that it has had. */
@@ -94,7 +93,7 @@ export class Session {
       Object.assign(this.option(MODE_OPTION) ?? {}, { value: update.currentModeId });
     else if (update.sessionUpdate === 'available_commands_update') {
       const commands = update.availableCommands.map(({ name, description }) => ({ name, description }));
-      this.commands = commands.map(({ name }) => name);
+
       this.process.learn({ commands });
     } else this.onUpdate(update);
   }

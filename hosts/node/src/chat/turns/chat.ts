@@ -15,7 +15,7 @@ import type { AgentCatalog } from '../agents/catalog.ts';
 import { readEnvFile } from '../agents/environment.ts';
 import { saveUploads } from '../history/attachments.ts';
 import type { ChatLog } from '../history/log.ts';
-import type { ChatStore } from '../history/store.ts';
+import { type ChatStore, newInfo } from '../history/store.ts';
 import type { ChatOwner, Link, Turn, TurnEnd } from '../services.ts';
 import type { ChatTokens } from '../tokens.ts';
 import type { Followers } from './followers.ts';
@@ -24,7 +24,7 @@ import type { Prompts } from './prompts.ts';
 import { Seat, workingFolder } from './seat.ts';
 import { type Outcome, RunningTurn, type TurnRequest } from './turn.ts';
 
-export const ABANDONED: Outcome = {
+const ABANDONED: Outcome = {
   reason: 'crashed',
   message: 'Tabduct ended while the task ran.',
   fix: 'Send a message to continue.',
@@ -48,6 +48,7 @@ export class Chat {
   private current?: { turn: RunningTurn; ended: Turn['ended'] };
   private queue: Promise<unknown> = Promise.resolve();
   private closed = false;
+  private abandoned = false;
 
   constructor(
     private readonly parts: ChatParts,
@@ -72,6 +73,8 @@ export class Chat {
       const { text, page, uploads = [], otherPages = [] } = message;
       if (!text.trim() && uploads.length === 0)
         throw new Problem('The message is empty.', 'Say what the agent should do.');
+      // An earlier first message may have been refused.
+      if (!this.exists) this.info = newInfo(this.info.id, message, Date.now());
       const agent = await this.parts.agents.resolve(message.agent, owner.env);
       const settings = { ...this.info.settings, ...message.settings };
       const folder = workingFolder(agent, settings.folder, this.ownFolder);
@@ -137,15 +140,25 @@ export class Chat {
   }
 
   /** Ends the turn and the agent for good. */
-  async close(outcome: Outcome): Promise<void> {
+  async close(): Promise<void> {
     this.closed = true;
-    await Promise.all([this.interrupt(outcome), this.seat?.leave()]);
     await this.queue;
-    await Promise.all([this.interrupt(outcome), this.seat?.leave()]);
+    await Promise.all([this.interrupt({ reason: 'stopped' }), this.seat?.leave()]);
+  }
+
+  /** Ends the turn in the log at once, and writes no more: the next chat process may open the chat in a moment. */
+  abandon(): void {
+    this.closed = true;
+    if (this.current) {
+      this.current.turn.recorder.flush();
+      this.recover();
+    }
+    this.abandoned = true;
   }
 
   /** Writes the entry, and only then shows it. */
   append(entry: ChatEntry): ChatEvent {
+    if (this.abandoned) throw new Problem('Tabduct is ending.', 'Try again in a moment.');
     const event = this.log.append(entry);
     this.parts.followers.tell(this.info.id, event);
     return event;
@@ -217,6 +230,7 @@ export class Chat {
   }
 
   private finish(end: TurnEnd, time = Date.now()): void {
+    if (this.abandoned) return;
     const { usage } = this.info;
     const totals = {
       ms: usage.ms + end.ms,
@@ -233,7 +247,7 @@ export class Chat {
     this.change({});
   }
 
-  /** Ends the turn that an earlier chat process left open. */
+  /** Ends a turn that is open in the log, and that no agent will finish. */
   private recover(): void {
     const events = this.log.read();
     const last = events.findLast((event) => event.type === 'message' || event.type === 'end');

@@ -9,7 +9,7 @@ import { toMarkdown } from '../history/export.ts';
 import { search } from '../history/search.ts';
 import { ChatStore, newInfo } from '../history/store.ts';
 import type { ChatOwner, ChatRunner, Turn } from '../services.ts';
-import { ABANDONED, Chat, type ChatParts } from './chat.ts';
+import { Chat, type ChatParts } from './chat.ts';
 
 /** A coding agent takes hundreds of megabytes, so few wait for a next message, and not for long. */
 const MAX_RESTING = 3;
@@ -98,14 +98,14 @@ export class Chats implements ChatRunner {
   }
 
   async delete(chatId: string): Promise<void> {
-    await this.find(chatId)?.close({ reason: 'stopped' });
+    await this.find(chatId)?.close();
     await this.store.delete(chatId);
     this.loaded.delete(chatId);
     this.parts.link.notify('chats/deleted', { chatId });
   }
 
-  async abandonAll(): Promise<void> {
-    await Promise.all([...this.loaded.values()].map((chat) => chat.close(ABANDONED)));
+  abandonAll(): void {
+    for (const chat of this.loaded.values()) chat.abandon();
   }
 
   private find(chatId: string): Chat | undefined {

@@ -13,6 +13,8 @@ import { SERVER_NAME } from '../toolsets.ts';
 import { handover } from './handover.ts';
 
 const MAX_INLINE_BYTES = 100_000;
+const MAX_REPEATED_FILES = 5;
+const MAX_REPEATED_BYTES = 3_000_000;
 const PAGE_CHARS = 500;
 /** The formats that model providers take. */
 const IMAGE = /^image\/(png|jpeg|gif|webp)$/;
@@ -51,14 +53,21 @@ export async function compose(composition: Composition): Promise<ContentBlock[]>
   const { session, info, message, text, context, earlier, ownFolder } = composition;
   const standing = [`${SETTINGS[info.kind]} ${TOOLS}`, ...context].filter((each) => !session.told.has(each));
   const firstMissed = earlier.findIndex(({ type, seq }) => type === 'message' && seq > session.lastMessage);
-  const missed = handover(firstMissed < 0 ? [] : earlier.slice(firstMissed), (event) =>
-    event.type === 'message' ? (event.attachments ?? []).map((file) => attachmentPath(ownFolder, file)) : [],
-  );
-  const files = await Promise.all((message.attachments ?? []).map((file) => attach(session, file, ownFolder)));
-  const before = [...standing, missed, situation(composition)].filter(Boolean).join('\n\n');
+  const missed = firstMissed < 0 ? [] : earlier.slice(firstMissed);
+  const again = filesToRepeat(missed).map((file) => attach(session, file, ownFolder).catch(() => []));
+  const own = (message.attachments ?? []).map((file) => attach(session, file, ownFolder));
+  const files = await Promise.all([...again, ...own]);
+  const conversation = handover(missed, (file) => attachmentPath(ownFolder, file));
+  const before = [...standing, conversation, situation(composition)].filter(Boolean).join('\n\n');
   for (const each of standing) session.told.add(each);
   // Some agents join the blocks with nothing between them.
   return [asText(`${before}\n\n`), ...files.flat(), ...(text ? [asText(text)] : [])];
+}
+
+/** The newest attachments of the conversation that is handed over. Of the others, the agent learns the path. */
+function filesToRepeat(missed: ChatEvent[]): Attachment[] {
+  const files = missed.flatMap((event) => (event.type === 'message' ? (event.attachments ?? []) : []));
+  return files.filter(({ size }) => size <= MAX_REPEATED_BYTES).slice(-MAX_REPEATED_FILES);
 }
 
 function situation({ info, message, otherPages, earlier }: Composition): string {

@@ -18,7 +18,7 @@ import type { Seat } from './seat.ts';
 import { tokensOf, withUpdate } from './usage.ts';
 
 /** How long an agent has to heed a cancel before its process is ended. Its browser calls end at once. */
-const CANCEL_MS = 3000;
+const CANCEL_MS = 2000;
 
 const REASONS: Record<StopReason, EndReason> = {
   end_turn: 'done',
@@ -129,16 +129,19 @@ export class RunningTurn {
   }
 
   private async prepare(session: Session): Promise<() => Promise<ContentBlock[]>> {
-    const { message, owner, otherPages } = this.request;
+    const { message, agent, owner, otherPages } = this.request;
     const { info, log, ownFolder } = this.chat;
     // A mode may skip the agent's own questions. The user chose it for chats that they watch.
     await session.applyChoices({ modes: owner.kind === 'panel' });
     session.checkModel();
     const text = await this.parts.prompts.expand(this.promptRequest);
     const context = await this.parts.prompts.context(this.promptRequest);
+    const isAgentsCommand = this.parts.agents
+      .describe(agent)
+      .commands.some(({ name }) => name === commandOf(text)?.name);
     return async () => {
       // An agent knows its own command only at the very start of a prompt.
-      if (session.commands.includes(commandOf(text)?.name ?? '')) return [{ type: 'text', text: text.trim() }];
+      if (isAgentsCommand && !message.attachments) return [{ type: 'text', text: text.trim() }];
       const earlier = log.read().filter(({ seq }) => seq < message.seq);
       const blocks = await compose({ session, info, message, text, otherPages, context, earlier, ownFolder });
       session.lastMessage = message.seq;
@@ -158,7 +161,7 @@ export class RunningTurn {
     process.onPermission = async (request) =>
       this.interruption
         ? { outcome: 'cancelled' }
-        : this.permissions.request({ ...request, toolCall: steps.complete(request.toolCall) });
+        : this.permissions.request({ ...request, toolCall: process.secrets.hideIn(steps.complete(request.toolCall)) });
     const answered = session.prompt(blocks);
     try {
       return (await Promise.race([answered, this.interrupted])) ?? (await this.cancel(seat, session, answered));
@@ -181,7 +184,7 @@ export class RunningTurn {
 
   private take(update: SessionUpdate, session: Session): void {
     if (update.sessionUpdate === 'usage_update') this.chat.setUsage(withUpdate(this.chat.info.usage, update, session));
-    else this.recorder.take(update);
+    else this.recorder.take(session.process.secrets.hideIn(update));
   }
 
   /** An agent must not work on where nothing of it can be recorded. */
