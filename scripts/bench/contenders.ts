@@ -45,7 +45,11 @@ export async function startTabduct(
   url: string,
   withDevtools: boolean,
 ): Promise<Contender & { rig: Rig }> {
-  const rig = await startRig({ headed: true, settings: { defaultLevel: 'full', devtools: withDevtools } });
+  const rig = await startRig({
+    headed: true,
+    flags: withDevtools ? ['--enable-features=WebMCP'] : [],
+    settings: { defaultLevel: 'full', devtools: withDevtools },
+  });
   const { tabId } = await rig.openShared(url);
   const connection = await overStdio(rig);
   return {

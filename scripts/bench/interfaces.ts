@@ -52,6 +52,7 @@ function callsOn(outline: string, tabId: string, url: string): Call[] {
     onTab('emulate', { colorScheme: 'light' }),
     onTab('get_performance'),
     onTab('export_page', { format: 'har' }, 'export_page, HAR'),
+    onTab('page_preset', { action: 'list' }),
     onTab('list_page_tools'),
     onTab(
       'guide',
@@ -59,11 +60,12 @@ function callsOn(outline: string, tabId: string, url: string): Call[] {
       'guide, one step played',
     ),
     onTab('highlight', { ref: button, durationMs: 500 }),
+    onTab('call_page_tool', { name: 'noop' }),
     onTab('navigate', { url }),
   ];
 }
 
-/** Times each tool through each interface, on pages that the comparison does not use. `rig` has DevTools allowed. */
+/** Times each tool through each interface, on pages that the comparison does not use. `rig` has DevTools allowed, and WebMCP. */
 export async function timeInterfaces(
   rig: Rig,
   urls: Record<string, string>,
@@ -95,6 +97,9 @@ export async function timeInterfaces(
   for (const column of COLUMNS) {
     const [meter, url] = [meters[column.via], urls[column.page] ?? ''];
     const tab = await rig.openShared(url, { active: !('hidden' in column) });
+    await tab.evaluate(
+      "document.modelContext.registerTool({ name: 'noop', description: 'Does nothing', execute: () => 1 })",
+    );
     const outline = await http.meter.text('get_dom_snapshot', { tabId: tab.tabId });
     const fewer = Math.min(rounds, column.page === 'tenfold' ? 1 : 3);
     for (const [label, tool, args] of callsOn(outline, tab.tabId, url)) {
@@ -107,6 +112,8 @@ export async function timeInterfaces(
       );
     }
     if (column.page === 'otherSmall' && !('hidden' in column)) {
+      const print = (): Promise<unknown> => meter.call('export_page', { tabId: tab.tabId, format: 'pdf' });
+      await time('export_page, PDF', column.name, meter, print, fewer);
       await time('get_active_tab', column.name, meter, () => meter.call('get_active_tab'));
       await time('activate_tab', column.name, meter, () => meter.call('activate_tab', { tabId: tab.tabId }));
       const record = (action: string): Promise<unknown> => meter.call('record', { tabId: tab.tabId, action });

@@ -4,6 +4,8 @@ import { placeholderOf, type Secret } from './secrets.ts';
 
 /** A shorter value turns up by chance inside words and numbers, so it counts only where it stands alone. */
 const MIN_ANYWHERE = 6;
+/** Of a value that was cut short, this much has to be left. A shorter start could be guessed, and the mask would confirm it. */
+const MIN_START = 24;
 /** No spelling of a character is longer than this. */
 const MAX_SPELLING = 20;
 const ENTITIES: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
@@ -57,9 +59,11 @@ interface Known extends Pick<Secret, 'name' | 'value'> {
 /** One pattern for each secret: a single one for all would be too large to compile. */
 function knownOf({ name, value }: Pick<Secret, 'name' | 'value'>, placeholders: string): Known {
   const plain = spelled(value);
+  const start = [...value].slice(0, MIN_START).join('');
+  const cutShort = start === value ? [] : [String.raw`${spelled(start)}[^\n…]{0,${value.length * 3}}(?=…)`];
   const source =
     value.length >= MIN_ANYWHERE
-      ? [plain, ...base64Forms(value).map(literally)].join('|')
+      ? [plain, ...cutShort, ...base64Forms(value).map(literally)].join('|')
       : String.raw`(?:(?<![a-z\d])|(?<=%[\da-f]{2}|\\[nrt]))${plain}(?![a-z\d])`;
   const inPage = new RegExp(value.length >= MIN_ANYWHERE ? source : plain, 'giu');
   return { name, value, inText: new RegExp(`${placeholders}|(${source})`, 'giu'), inPage };

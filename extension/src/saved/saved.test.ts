@@ -41,6 +41,12 @@ test('a short secret counts only where it stands alone, and an old value stays h
   assert.equal(hideSecrets('4711 0815'), '{{SECRET:pin}} {{SECRET:pin}}');
 });
 
+test('a long value that was cut short is hidden too, and a short start of it confirms no guess', () => {
+  const token = `tok_${'0123456789'.repeat(9)}`;
+  store({ token });
+  assert.equal(hideSecrets(`"${token.slice(0, 60)}…" "${token.slice(0, 12)}…"`), '"{{SECRET:token}}…" "tok_01234567…"');
+});
+
 test('the longest values and the most secrets can be searched for', () => {
   const all = Array.from({ length: 99 }, (_, index) => [`s${index}`, `${index}-Tr0ub4dor&3_x!${index}`]);
   const longest = '\\é- &'.repeat(52).slice(0, 256);

@@ -14,7 +14,7 @@ const filter = { mode: 'block', block: ['canary-blocked.test'], allow: [], categ
 const rig = useRig({ settings: { defaultLevel: 'full', devtools: true, groupTabs: false, filter } });
 
 /** Calls search for "canary" alone, so a match of this can only have come from a page. */
-const MARK = /canary-\w/i;
+const MARK = /canary-\w|vaulted/i;
 const MAGENTA = '#f0f';
 const MARKED = `<title>canary-title</title><body style="background:${MAGENTA}"><h1>canary-text</h1>
 <a href="/canary-link">canary-name</a><input value="canary-value"><button>Go</button>
@@ -240,6 +240,14 @@ test('secret fields, also in a frame, in a shadow root and switched to text', as
     <div><template shadowrootmode=closed>${field('shadow', 'type=password')}</template></div>
     <button onclick="shown.type = 'text'">Show</button><iframe src="${frame}"></iframe>`);
   assert.doesNotMatch(await tab.ok('click', { selector: 'button' }), MARK);
+  await rig.command({
+    type: 'saved',
+    change: { type: 'save_secret', name: 'key', value: 'vaulted', sites: ['a.test'] },
+  });
+  await tab.evaluate(`password.oninput = () => document.querySelector('button').before(Object.assign(
+    document.createElement('b'), { textContent: document.title = password.value, style: 'color: ${MAGENTA}' }))`);
+  await tab.ok('type', { selector: '#password', text: '{{SECRET:key}}' });
+  await tab.evaluate("password.oninput = null, password.value = 'canary-password'");
   const ref = (await tab.ok('get_dom_snapshot')).match(/(?<=\[)\w*e\d+/g);
   await assertNoLeak(tab.tabId, { ref, selector: ['#shown', 'input', 'form'], clear: [false] });
 });

@@ -217,11 +217,16 @@ test('a PDF leaves out blocked frames and secret fields, also those that only pr
     <img src="${picture}"><p style="height:40px;background:url(${picture})">Over</p>
     <iframe src="${allowed}" height=300></iframe><iframe class=print src="${blocked}"></iframe>
     <script>onbeforeprint = () => document.body.insertAdjacentHTML('beforeend', '${field('late')}')</script>`);
-  const text = await saved(tab, 'export_page', { format: 'pdf' });
+  const file = savedFile(await tab.ok('export_page', { format: 'pdf' }));
+  const text = await textIn(file);
   assert.doesNotMatch(text, /hush/);
   for (const shown of ['Heading', 'Ordinary', 'Framed', 'Over', '/Title (Report)', '/kept)'])
     assert.ok(text.includes(shown), shown);
   assert.doesNotMatch(await tab.evaluate('document.body.innerHTML'), /data-tabduct/);
+  const viewer = rig.site.route('/a.pdf', (_request, response) =>
+    response.writeHead(200, { 'content-type': 'application/pdf' }).end(file),
+  );
+  assertRefused(await (await rig.openShared(viewer)).call('export_page', { format: 'pdf' }), 'WRONG_TARGET');
   const unpictured = await rig.openShared('<p>Page', { screenshots: false });
   assertRefused(await unpictured.call('export_page', { format: 'pdf' }), 'NOT_ALLOWED');
 });
@@ -258,10 +263,13 @@ test("a page's tools are listed by frame, and calling one asks whatever the page
   assert.match(await (await rig.openShared('Not secure')).ok('list_page_tools'), /no WebMCP/);
 });
 
-test('a form that declares itself a tool is filled in and sent', async () => {
+test('a form that declares itself a tool is filled in, and sent if it allows that', async () => {
   const action = rig.site.page('Results');
   const form = `<form toolname=search tooldescription=Search toolautosubmit action="${new URL(action).pathname}"><input name=q></form>`;
-  const tab = await rig.openShared(form, { host: 'localhost', ...FULL });
+  const manual = '<form toolname=draft tooldescription=Draft><input name=note id=note><button>Send</button></form>';
+  const tab = await rig.openShared(form + manual, { host: 'localhost', ...FULL });
+  assert.match(await tab.ok('call_page_tool', { name: 'draft', args: { note: 'Hi' } }), /filled in a form/);
+  assert.equal(await tab.evaluate('note.value'), 'Hi');
   assert.match(await tab.ok('call_page_tool', { name: 'search', args: { q: 'cats' } }), /page elsewhere/);
   await until(async () => (await tab.info()).url.endsWith('?q=cats'));
 });

@@ -1,5 +1,7 @@
 import { ToolError } from '../../../../protocol/errors.ts';
 import { messageOf } from '../../../../protocol/wire/errors.ts';
+import { attribute } from '../dom/native.ts';
+import { queryAllDeep } from '../dom/tree.ts';
 import type { PageCall } from '../messages.ts';
 
 export interface PageTool {
@@ -10,7 +12,7 @@ export interface PageTool {
 }
 
 /** The part of WebMCP for callers, which the isolated world has too. */
-interface ModelContext {
+interface ModelContext extends EventTarget {
   getTools(): Promise<(PageTool & { window: Window })[]>;
   executeTool(tool: PageTool, input: object, options: { signal: AbortSignal }): Promise<string | null>;
 }
@@ -41,7 +43,7 @@ export async function pageTools(_params: null): Promise<PageTool[] | null> {
 export async function callPageTool(
   { tool: { name, description }, input }: { tool: PageTool; input: object },
   { signal }: PageCall,
-): Promise<{ result: string | null } | { failure: string }> {
+): Promise<{ result: string | null } | { failure: string } | { filledIn: true }> {
   const tool = (await ownTools())?.find((each) => each.name === name && each.description === description);
   const context = modelContext();
   if (!tool || !context) {
@@ -52,8 +54,16 @@ export async function callPageTool(
       'not_started',
     );
   }
-  return context.executeTool(tool, input, { signal }).then(
+  // Such a form's call ends only when someone sends it.
+  const waits = queryAllDeep('form[toolname]:not([toolautosubmit])').some(
+    (form) => attribute(form, 'toolname') === name,
+  );
+  const filledIn = new Promise<{ filledIn: true }>((resolve) => {
+    if (waits) context.addEventListener('toolactivated', () => resolve({ filledIn: true }), { once: true, signal });
+  });
+  const ended = context.executeTool(tool, input, { signal }).then(
     (result) => ({ result }),
     (error: unknown) => ({ failure: messageOf(error) }),
   );
+  return Promise.race([ended, filledIn]);
 }

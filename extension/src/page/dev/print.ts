@@ -1,5 +1,6 @@
+import { ToolError } from '../../../../protocol/errors.ts';
 import { FRAME_SELECTOR } from '../dom/frames.ts';
-import { matches } from '../dom/native.ts';
+import { fromDocument, matches } from '../dom/native.ts';
 import { isSecretField } from '../dom/secrets.ts';
 import { queryAllDeep } from '../dom/tree.ts';
 import { echoHolders } from '../observe/echoes.ts';
@@ -42,6 +43,9 @@ const PARTS = ['', '::before', '::after', '::marker', '::first-letter', '::first
  * one that the page adds while it is printed is blank too.
  */
 export function markForPrint({ mark, frames, shownMedia }: PrintOrder): string {
+  if (window === top && fromDocument('contentType') === 'application/pdf') {
+    throw new ToolError('WRONG_TARGET', 'This is a PDF already.', 'Read it with get_page_content, or download it.');
+  }
   const guarded = `input, textarea, ${FRAMES}${shownMedia ? `, ${PICTURES}` : ''}`;
   const shownFrames = new Set(frames.map(liveElementOf));
   const media = shownMedia && new Set(shownMedia);

@@ -11,6 +11,8 @@ const listOf = (settings: object): string[] =>
 function standardized(given: Emulation): Emulation {
   const { locale, timeZone, latitude, longitude } = given;
   if ((latitude === undefined) !== (longitude === undefined)) throw invalid('Give both "latitude" and "longitude".');
+  if (/^\s*[+-]/.test(timeZone ?? ''))
+    throw invalid('Argument "timeZone" takes no offset.', 'Write it like Asia/Tokyo.');
   const spelled = (name: string, text: string, example: string, spell: (text: string) => string): string => {
     try {
       return spell(text.trim());

@@ -1,4 +1,5 @@
 import type { Entry, Har, Header } from 'har-format';
+import { ToolError } from '../../../../protocol/errors.ts';
 import { hideSecretsIn } from '../../saved/echoes.ts';
 import type { Permit, TabHandle } from '../../worker/handles.ts';
 
@@ -50,20 +51,26 @@ function entryOf(request: Request, bodies?: Bodies): Entry {
   };
 }
 
+/** A busy page can push a request out of the log while the others are read. */
+function unlessDropped(error: unknown): undefined {
+  if (error instanceof ToolError && error.code === 'INVALID_ARGUMENT') return undefined;
+  throw error;
+}
+
 /** The requests just as `get_network` shows them. `note` says what the file holds. */
 export async function harOf(tab: TabHandle, withBodies: boolean): Promise<{ data: Blob; note: string }> {
   const facts = { action: 'read_bodies' } as const;
   const permit = withBodies ? await tab.authorize({ describe: () => ({ facts }) }) : undefined;
   const { entries: summaries, overflowed } = await tab.requestLog();
   const entries = await Promise.all(
-    summaries.map(async ({ id }) => entryOf(tab.request(id), await permit?.requestBodies(id))),
+    summaries.map(async ({ id }) => entryOf(tab.request(id), await permit?.requestBodies(id).catch(unlessDropped))),
   );
   const har: Har = { log: { version: '1.2', creator: { name: 'Tabduct', version: tab.version }, entries } };
   const bodyCount = entries.filter(({ response }) => response.content.text !== undefined).length;
   const notes = [
     `Requests since the tab was shared: ${entries.length}. Credentials are masked.`,
     overflowed && 'Older ones were dropped.',
-    withBodies && `Response bodies: ${bodyCount}. DevTools records them only while it is attached, as it is now.`,
+    withBodies && `Response bodies: ${bodyCount}. DevTools records them only while it is attached.`,
   ];
   return { data: new Blob([JSON.stringify(hideSecretsIn(har), null, 1)]), note: notes.filter(Boolean).join(' ') };
 }

@@ -61,6 +61,8 @@ export const callPageTool: TabTool<'call_page_tool'> = async (
     throw new ToolError('SCRIPT_FAILED', `The tool failed:\n${untrusted(end.failure)}`, next, 'unknown');
   }
   call.stepDone('call_page_tool');
+  if ('filledIn' in end)
+    return 'The tool filled in a form, which the page does not let it send. Check it, and click its button.';
   if (end.result === null) return 'The tool ran, and sent the page elsewhere. Take a new outline.';
   // Chrome's word for no result.
   if (end.result === 'undefined') return 'The tool ran, and returned nothing.';

@@ -2,6 +2,7 @@ import { toBase64 } from '../../browser/base64.ts';
 import { IMAGE_TYPE, takeImage } from '../../browser/page-image.ts';
 import { siteOf } from '../../consent/origins.ts';
 import type { Consent } from '../../consent/state.ts';
+import { hideSecrets } from '../../saved/echoes.ts';
 import { hasPanel, openPanel } from '../../ui/panel/open.ts';
 import { type Addition, leaveAddition } from '../../ui/panel/stash.ts';
 import { isShareable } from '../../ui/shared/sharing.ts';
@@ -25,8 +26,15 @@ async function additionOf(consent: Consent, click: chrome.contextMenus.OnClickDa
   const origins = [source, ...[frameUrl ?? '', srcUrl].filter((url) => /^https?:/.test(url))];
   if (!origins.every((url) => isShareable(consent, url))) return { failure: t('panelBlockedSource') };
   if (menuItemId === 'panelMenuSelection') {
-    const data = await toBase64(new Blob([selectionText]));
-    return { upload: { name: t('panelSelectionName', siteOf(source)), mimeType: 'text/plain', data, source } };
+    const data = await toBase64(new Blob([hideSecrets(selectionText)]));
+    return {
+      upload: {
+        name: t('panelSelectionName', siteOf(source)),
+        mimeType: 'text/plain',
+        data,
+        source: hideSecrets(source),
+      },
+    };
   }
   const data = await takeImage(tab, frameId, srcUrl).catch(() => undefined);
   if (!data) return { failure: t('panelImageFailed') };

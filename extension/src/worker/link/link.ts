@@ -3,6 +3,7 @@ import type { Agent, AuditEvent, Control as WireControl } from '../../../../prot
 import { messageOf, WireCode, WireError } from '../../../../protocol/wire/errors.ts';
 import { methods } from '../../../../protocol/wire/methods.ts';
 import { stored } from '../../browser/storage.ts';
+import { hideSecretsIn } from '../../saved/echoes.ts';
 import { Connection, HostLost } from './connection.ts';
 import type { Control, Link, LinkServices, LinkStatus, OtherBrowser, OutputFile } from './contract.ts';
 import { browserName, cleanLabel, type Identity, newInstanceId } from './identity.ts';
@@ -17,6 +18,8 @@ const MIN_WAKE_UP_GAP_MS = 2000;
 /** Longer than the host waits for other browsers. */
 const ANSWER_MS = 8000;
 const MAX_UNSENT_EVENTS = 1000;
+/** The fields of chat requests that hold a page's words, and go to a model without being a result. */
+const FROM_PAGES = new Set(['page', 'otherPages', 'steps']);
 
 const slot = stored<Identity>('link', 1);
 
@@ -123,7 +126,14 @@ class HostLink implements Link {
     if (!ready) throw new WireError(WireCode.unavailable, 'Tabduct is not running.', 'Press Start.');
     if (!ready.offers('chat'))
       throw new WireError(WireCode.unavailable, 'This host has no chat.', 'Use the Node host.');
-    return (await ready.peer.request(methods.chatRequest, { name, params: { ...params } })) as ChatResult<Name>;
+    const told = Object.entries(params).map(([key, value]) => [
+      key,
+      value && FROM_PAGES.has(key) ? hideSecretsIn(value) : value,
+    ]);
+    return (await ready.peer.request(methods.chatRequest, {
+      name,
+      params: Object.fromEntries(told),
+    })) as ChatResult<Name>;
   }
 
   onChatNotice(listener: (notice: ChatNotice) => void): void {

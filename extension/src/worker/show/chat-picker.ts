@@ -1,6 +1,7 @@
 import { chatAgentId } from '../../../../protocol/agents.ts';
 import { toBase64 } from '../../browser/base64.ts';
 import { getTab } from '../../browser/tabs.ts';
+import { hideSecrets } from '../../saved/echoes.ts';
 import { letUserPick } from '../../tools/show/pick.ts';
 import { PICK_PORT, type PickReply, type PickRequest } from '../../ui/panel/show/contract.ts';
 import { t } from '../../ui/shared/text.ts';
@@ -29,7 +30,14 @@ async function pick(state: WorkerState, { tab: id, chatId }: PickRequest, signal
     return await errand({ agent, tabId: state.handleOf(id) }, signal, async (handle) => {
       await handle.page();
       const text = await letUserPick(handle, {});
-      return text ? { picked: { data: await toBase64(new Blob([text])), url: (await handle.info()).url } } : {};
+      return text
+        ? {
+            picked: {
+              data: await toBase64(new Blob([hideSecrets(text)])),
+              url: hideSecrets((await handle.info()).url),
+            },
+          }
+        : {};
     });
   } finally {
     if (!isShared) void state.consent.byOther({ type: 'end_agent', agent: agent.id });

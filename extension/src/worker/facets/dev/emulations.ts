@@ -10,8 +10,8 @@ import { stillStands } from './standing.ts';
 
 interface Emulated {
   emulation: Emulation;
-  /** Of the call that last changed it. It ends with that call's share. */
-  guard: TabGuard;
+  /** By agent, the last call that changed it. It ends with the share of any of them. */
+  guards: Map<string, TabGuard>;
   /** Chrome forgets an emulation when the debugger leaves. */
   lease?: Lease;
 }
@@ -48,7 +48,8 @@ export async function emulate(guard: TabGuard, emulation: Emulation): Promise<vo
   if (Object.keys(emulation).length === 0) return guard.abortable(undo(chromeId));
   const session = await requireDebugger(guard, 'To emulate another device, place or network.');
   const before = tabs.get(chromeId);
-  tabs.set(chromeId, { emulation, guard, lease: before?.lease });
+  const guards = new Map(before?.guards).set(guard.call.agent.id, guard);
+  tabs.set(chromeId, { emulation, guards, lease: before?.lease });
   keepDebugger(chromeId);
   try {
     await guard.abortable(applyToTab(session, emulation));
@@ -70,7 +71,9 @@ export function watchEmulations(policy: WatchPolicy): TabWatcher {
     await applyEmulation(session, emulated.emulation, sessionId);
   });
   const review = (): void => {
-    for (const [chromeId, { guard }] of tabs) if (!stillStands(guard, 'act')) void undo(chromeId);
+    for (const [chromeId, { guards }] of tabs) {
+      if ([...guards.values()].some((guard) => !stillStands(guard, 'act'))) void undo(chromeId);
+    }
   };
   policy.onChange(review);
   return {
