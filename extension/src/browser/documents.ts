@@ -1,5 +1,6 @@
 import { ToolError } from '../../../protocol/errors.ts';
 import { type FromPage, PAGE_PORT, type PageReply, type PageRequest, type ToPage } from '../page/messages.ts';
+import { getTab } from './tabs.ts';
 
 export interface BrowserFrame {
   documentId: string;
@@ -107,7 +108,7 @@ async function open(tabId: number, documentId: string): Promise<DocumentPort> {
   const target = { tabId, documentIds: [documentId] };
   const [injected] = await chrome.scripting
     .executeScript({ target, files: ['dist/page.js'], injectImmediately: true })
-    .catch((error: Error) => Promise.reject(explainRefusal(error)));
+    .catch(async (error: Error) => Promise.reject((await hasCrashed(tabId)) ? pageCrashed() : explainRefusal(error)));
   if (injected?.documentId !== documentId) throw documentGone();
   const port = new DocumentPort(chrome.tabs.connect(tabId, { name: PAGE_PORT, documentId }));
   await port.origin;
@@ -120,6 +121,15 @@ export async function addConverters(tabId: number, documentId: string): Promise<
   await chrome.scripting
     .executeScript({ target, files: ['dist/page/converters.js'], injectImmediately: true })
     .catch(() => undefined);
+}
+
+async function hasCrashed(tabId: number): Promise<boolean> {
+  const tab = await getTab(tabId);
+  return tab?.status === 'unloaded' && !tab.discarded;
+}
+
+function pageCrashed(): ToolError {
+  return new ToolError('NAVIGATION_FAILED', "The tab's page has crashed.", 'Reload it, or go elsewhere.');
 }
 
 // Chrome's own message is never passed on: it can hold the address of a page that is not shared.

@@ -91,6 +91,13 @@ describe('settling', () => {
     assert.match(await tab.ok('click', { selector: '#poll' }), /still-changing/);
   });
 
+  test("an editor's blinking caret is not taken for work under way", async () => {
+    const tab = await open(
+      `<button onclick="this.append('!'); setInterval(() => { caret.hidden = !caret.hidden }, 500)">Edit</button><i id=caret></i>`,
+    );
+    assert.match(await tab.ok('click', { selector: 'button' }), /^Done: click e\d+\. settled/);
+  });
+
   test('a document that never finishes loading is reported as such', async () => {
     const tab = await open('<button onclick="document.open(); document.write(\'Half\')">Go</button>');
     assert.match(await tab.ok('click', { selector: 'button' }), /still-changing[\s\S]*Half/);
@@ -312,6 +319,17 @@ describe('navigation', () => {
     assert.match(await tab.ok('navigate', { history: 'reload' }), /button "Hit"/);
     assert.match(await tab.ok('navigate', { url: `${second}#top` }), /now .*#top/);
     assert.match(await tab.ok('click', { selector: 'a' }), /now .*#end/);
+  });
+
+  test('a page that has crashed is named as such, and can be reloaded', async () => {
+    const tab = await open('<p>Alive');
+    await tab.withSession(async (session) => {
+      // The page dies before it can reply.
+      session.send('Page.crash').catch(() => {});
+      await until(async () => (await tab.info()).status === 'unloaded');
+    });
+    assert.match(await refused(tab, 'get_dom_snapshot', {}, 'NAVIGATION_FAILED'), /crashed/);
+    assert.match(await tab.ok('navigate', { history: 'reload' }), /Alive/);
   });
 
   test('redirects are followed, and failures are named', async () => {

@@ -4,7 +4,8 @@ import { onRestore, patch } from './patches.ts';
 /** A chain of timers longer than this is a poll or an animation loop, and is not waited for. */
 const MAX_CHAIN = 4;
 const FRAME_MS = 16;
-const MAX_INTERVAL_MS = 500;
+/** An interval of this length or more is a clock, a poll or an editor's blinking caret. */
+const SLOW_INTERVAL_MS = 500;
 
 interface Timer {
   due: number;
@@ -42,7 +43,7 @@ export function hookTimers(): void {
     return track(frames, callback, run, FRAME_MS, original, cancelAnimationFrame);
   });
   patch(window, 'setInterval', (original) => (handler: TimerHandler, delay: number = 0, ...args: unknown[]) => {
-    if (typeof handler !== 'function' || link >= MAX_CHAIN || delay > MAX_INTERVAL_MS) {
+    if (typeof handler !== 'function' || link >= MAX_CHAIN || delay >= SLOW_INTERVAL_MS) {
       return original(handler, delay, ...args);
     }
     const id: number = original(() => {

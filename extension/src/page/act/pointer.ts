@@ -16,6 +16,9 @@ const BUTTONS = {
   right: { button: 2, buttons: 2 },
 };
 
+/** Each event passes all of its target's ancestors, so telling thousands of them that the pointer came takes seconds. */
+const MAX_ENTERED = 150;
+
 /** Where the pointer was last. */
 let hovered: Element[] = [];
 let last: Point = { x: 0, y: 0 };
@@ -34,7 +37,7 @@ function mouseEvent(type: string, point: Point, init: MouseEventInit = {}): Mous
 }
 
 export async function movePointer({ hit, point }: Aim, init: MouseEventInit = {}): Promise<void> {
-  const [before, after] = [hovered.filter((each) => each.isConnected), [...lineage(hit)]];
+  const [before, after] = [hovered.filter((each) => each.isConnected), [...lineage(hit).take(MAX_ENTERED)]];
   const kinds = [
     ['pointer', pointerEvent, { ...init, button: -1 }],
     ['mouse', mouseEvent, init],

@@ -1,11 +1,12 @@
 import { liveElementOf, refOf } from '../refs.ts';
-import { checkVisibility, rectOf } from './native.ts';
+import { checkVisibility, countElements, rectOf } from './native.ts';
 import { closestDeep, queryAllDeep } from './tree.ts';
 
 export const FRAME_SELECTOR = 'iframe, frame, object, embed';
 const GREETING = 'tabduct-frame:';
 const GREETING_WAIT_MS = 500;
 const MAX_GREETINGS = 20;
+const QUICK_TO_SEARCH = 200;
 
 /** In CSS pixels of a viewport. */
 export interface Box {
@@ -22,6 +23,8 @@ export interface FrameIdentity {
   siblings: number;
   /** What the parent has posted to this frame. */
   greetings: string[];
+  /** False when the document is known to have no frame element of its own. */
+  mayHoldFrames: boolean;
 }
 
 export interface FrameElement {
@@ -63,7 +66,8 @@ export async function frameIdentity({ awaitGreeting }: { awaitGreeting: boolean 
       setTimeout(resolve, GREETING_WAIT_MS);
     });
   }
-  return { index, siblings: parent.length, greetings: greetingsHeard };
+  const mayHoldFrames = countElements() > QUICK_TO_SEARCH || queryAllDeep(FRAME_SELECTOR).length > 0;
+  return { index, siblings: parent.length, greetings: greetingsHeard, mayHoldFrames };
 }
 
 function windowOf(element: Element): Window | null {
@@ -109,9 +113,10 @@ function greetingFor(element: Element): string {
 /** Describes the frame elements that `refs` name, or all of them. */
 export function frameElements({ greet, refs }: { greet: boolean; refs?: string[] }): FrameElement[] {
   const elements = refs ? refs.flatMap((ref) => liveElementOf(ref) ?? []) : queryAllDeep(FRAME_SELECTOR);
+  const indexes = new Map<unknown, number>(Array.from({ length: window.length }, (_, index) => [window[index], index]));
   return elements.map((element) => {
     const frame = windowOf(element);
-    const index = indexAmong(window, frame);
+    const index = indexes.get(frame) ?? -1;
     const greeting = greetingFor(element);
     if (greet && index < 0) frame?.postMessage(greeting, '*');
     const rendered = checkVisibility(element, { visibilityProperty: true });

@@ -10,6 +10,7 @@ export interface ChildFrame {
   element: FrameElement;
   /** Left out when the frame is blocked, has not loaded, does not answer or cannot be told from its siblings. */
   page?: Page;
+  mayHoldFrames?: boolean;
 }
 
 /** A frame element, with `box` and `scale` in the top document's viewport. */
@@ -78,8 +79,10 @@ export async function childFrames(
     first.map(async (child) => (greeted && awaitsGreeting(child) ? identify(child.page, true) : child)),
   );
   return elements.map((element) => {
-    const inside = known.filter(({ identity }) => holds(element, identity));
-    return { element, page: inside.length === 1 ? inside[0]?.page : undefined };
+    const [inside, rival] = known.filter(({ identity }) => holds(element, identity));
+    return inside && !rival
+      ? { element, page: inside.page, mayHoldFrames: inside.identity.mayHoldFrames }
+      : { element };
   });
 }
 
@@ -106,8 +109,9 @@ function place({ element, page }: ChildFrame, parent: Page, outer: PlacedFrame |
 export async function placeFrames(tab: TabHandle): Promise<PlacedFrame[]> {
   const frames = await tab.frames();
   const under = async (parent: Page, outer?: PlacedFrame): Promise<PlacedFrame[]> => {
-    const placed = (await childFrames(tab, parent, frames)).map((child) => place(child, parent, outer));
-    const branches = placed.map(async (frame) => {
+    const branches = (await childFrames(tab, parent, frames)).map(async (child) => {
+      const frame = place(child, parent, outer);
+      if (!child.mayHoldFrames) return [frame];
       const inner = frame.page && (await unlessFrameFails(under(frame.page, frame)));
       return inner ? [frame, ...inner] : [{ ...frame, page: undefined }];
     });
