@@ -107,18 +107,22 @@ test('a run sees no shared tab, and Revoke all ends it and switches its schedule
   await becomes(endOf, 'stopped');
 });
 
-test('a run that the hub ends under is reported as interrupted, loses its grant and is not repeated', async () => {
-  agent.script({ 'cut off': [{ hang: true }] });
-  const prompts = () => agent.records('prompt').filter(({ message }) => message.startsWith('cut off'));
-  const { id } = await save({ prompt: 'cut off' });
-  await change({ type: 'run', id });
-  await until(() => prompts().length > 0, { what: 'the run to start' });
-  assert.equal((await shares()).length, 1);
-  await rig.command({ type: 'restart_hub' });
-  assert.equal((await lastRun()).outcome, 'interrupted');
-  await until(async () => (await rig.view()).status.state === 'connected');
-  assert.deepEqual([await shares(), (await schedules())[0].running, prompts().length], [[], undefined, 1]);
-});
+for (const type of ['restart_hub', 'stop']) {
+  test(`a run that ${type} cuts off loses its grant and its agent, is reported, and is not repeated`, async () => {
+    agent.script({ [type]: [{ hang: true }] });
+    const prompts = () => agent.records('prompt').filter(({ message }) => message.startsWith(type));
+    const { id } = await save({ prompt: type });
+    await change({ type: 'run', id });
+    const { pid } = await until(() => prompts()[0], { what: 'the run to start' });
+    assert.equal((await shares()).length, 1);
+    await rig.command({ type });
+    await until(() => !agent.running().includes(pid), { what: 'the agent to end' });
+    await rig.command({ type: 'start' });
+    assert.equal((await lastRun()).outcome, 'interrupted');
+    await until(async () => (await rig.view()).status.state === 'connected');
+    assert.deepEqual([await shares(), (await schedules())[0].running, prompts().length], [[], undefined, 1]);
+  });
+}
 
 test('a run that cannot start, and a webhook that redirects, are reported and leave no grant', async () => {
   rig.site.route('/moved', (_request, response) => response.writeHead(307, { location: '/hook' }).end());

@@ -12,11 +12,19 @@ export function addChatRequests(link: Link, chats: Chats, followers: Followers):
     for (const [chatId, sender] of senders)
       if (sender === connection && senders.delete(chatId)) void chats.rest(chatId);
   });
+  // A run's grant and its time limit are its browser's, so unlike a chat it does not go on without that browser.
+  const runs = new Map<string, number>();
+  link.onClose((closed) => {
+    for (const [chatId, connection] of runs) if (connection === closed) void chats.stop(chatId);
+  });
+
   link.handle('chats/send', async (message, { connection, instanceId }) => {
     const { chatId, schedule } = message;
     senders.set(chatId, connection);
     followers.connect(chatId, connection);
-    const { info } = await chats.send(message, { kind: schedule ? 'schedule' : 'panel', schedule, instanceId });
+    const { info, ended } = await chats.send(message, { kind: schedule ? 'schedule' : 'panel', schedule, instanceId });
+    if (schedule) runs.set(chatId, connection);
+    void ended.then(() => runs.delete(chatId));
     return info;
   });
   link.handle('chats/open', ({ chatId, after }, { connection }) => {
