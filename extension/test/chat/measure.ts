@@ -45,7 +45,7 @@ function writeChat(store, text) {
 async function timeOpening(title) {
   const start = performance.now();
   [...document.querySelectorAll('.past button')].find((each) => each.textContent.startsWith(title)).click();
-  while (!document.querySelector('.rows > .end:last-child')) await new Promise(requestAnimationFrame);
+  while (!document.querySelector('.run:last-child > .end')) await new Promise(requestAnimationFrame);
   await new Promise(requestAnimationFrame);
   return performance.now() - start;
 }

@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { PNG } from 'pngjs';
 import { stopHub } from '../../../hosts/node/src/state/hub-client.ts';
 import { ScriptedAgent } from '../../../hosts/node/test/chat/scripted.ts';
+import { killWorker, reattachWorker } from '../hub/processes.ts';
 import { until, useRig } from '../rig/index.ts';
 import { assertAccessible, becomes, choose, groupOf, notificationsOf, sharedTabs, shows } from '../ui/helpers.ts';
 import { finished, openPanel, openView, pickAgent, say, showsTab } from './panel.ts';
@@ -381,11 +382,25 @@ test('a task goes on when the panel closes, and its end is announced', async () 
   assert.deepEqual(await announced(), []);
   await panel.close();
   agents.ada.release('closed');
-  await until(async () => (await announced()).length === 1, { what: 'a notification' });
+  const id = await until(async () => (await announced())[0], { what: 'a notification' });
+  await rig.open('<title>Elsewhere</title>');
+  await rig.worker.evaluate((id) => chrome.notifications.onClicked.dispatch(id), id);
+  await until(async () => (await tab.info()).active, { what: "the chat's tab to come to the front" });
   assert.equal(await tab.evaluate('q.value'), 'late');
   panel = await openPanel(rig);
   await shows(panel, 'All done.');
   await becomes(() => panel.evaluate("document.querySelector('textarea').value"), 'For later');
+});
+
+test('the transcript loses nothing when the worker restarts in mid-task', async () => {
+  await begin('Restarting', { count: [{ say: 'One.' }, { until: 'killed' }, { say: ' Two.' }] });
+  await say(panel, 'Now count');
+  await shows(panel, 'One.');
+  await killWorker(rig);
+  agents.ada.release('killed');
+  await reattachWorker(rig);
+  assert.equal(await finished(panel), 'done');
+  await shows(panel, 'One. Two.');
 });
 
 test('no process is left when all stops, and then the history is searched, reopened, continued, exported and deleted', async () => {

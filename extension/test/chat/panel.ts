@@ -47,7 +47,7 @@ export async function say(panel, text) {
 
 /** Waits for the end of the latest task. Resolves with its reason, such as done, stopped or crashed. */
 export function finished(panel) {
-  const reason = () => panel.evaluate("document.querySelector('.rows > .end:last-child')?.dataset.reason");
+  const reason = () => panel.evaluate("document.querySelector('.run:last-child > .end:last-child')?.dataset.reason");
   return until(async () => (await reason()) ?? Promise.reject(new Error(await panel.text())), {
     what: 'the task to end',
   });

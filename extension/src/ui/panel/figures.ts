@@ -9,7 +9,7 @@ export const compact = (count: number): string => number(count, { notation: 'com
 export const percent = (share: number): string => number(share, { style: 'percent' });
 
 export function elapsed(ms: number): string {
-  const total = Math.max(0, Math.round(ms / 1000));
+  const total = Math.max(1, Math.round(ms / 1000));
   const parts = { hours: Math.floor(total / 3600), minutes: Math.floor(total / 60) % 60, seconds: total % 60 };
   const secondsDisplay = total < 60 ? 'always' : 'auto';
   return new Intl.DurationFormat(t('language'), { style: 'narrow', secondsDisplay }).format(parts);

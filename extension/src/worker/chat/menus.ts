@@ -1,6 +1,6 @@
 import { toBase64 } from '../../browser/base64.ts';
 import { IMAGE_TYPE, takeImage } from '../../browser/page-image.ts';
-import { siteOf } from '../../consent/origins.ts';
+import { isWeb, parseAddress, siteOf } from '../../consent/origins.ts';
 import type { Consent } from '../../consent/state.ts';
 import { hideSecrets } from '../../saved/echoes.ts';
 import { hasPanel, openPanel } from '../../ui/panel/open.ts';
@@ -23,7 +23,7 @@ export function createChatMenu(): void {
 /** Like a paste: it goes into the message being written, and to an agent only when the user sends that. */
 async function additionOf(consent: Consent, click: chrome.contextMenus.OnClickData, tab: number): Promise<Addition> {
   const { menuItemId, pageUrl: source = '', frameUrl, frameId = 0, srcUrl = '', selectionText = '' } = click;
-  const origins = [source, ...[frameUrl ?? '', srcUrl].filter((url) => /^https?:/.test(url))];
+  const origins = [source, ...[frameUrl ?? '', srcUrl].filter((url) => isWeb(parseAddress(url)))];
   if (!origins.every((url) => isShareable(consent, url))) return { failure: t('panelBlockedSource') };
   if (menuItemId === 'panelMenuSelection') {
     const data = await toBase64(new Blob([hideSecrets(selectionText)]));

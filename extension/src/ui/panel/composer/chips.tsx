@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { chatAgentId } from '../../../../../protocol/agents.ts';
 import type { Upload } from '../../../../../protocol/generated/chat-types.ts';
 import { accessTo, tabsOf } from '../../../consent/access.ts';
-import { siteOf } from '../../../consent/origins.ts';
+import { isWeb, parseAddress, siteOf } from '../../../consent/origins.ts';
 import { now } from '../../shared/clock.ts';
 import { Button, IconButton } from '../../shared/controls.tsx';
 import { Favicon, Icon } from '../../shared/icons.tsx';
@@ -100,7 +100,7 @@ export function AddTab(props: ChatProps): VNode | null {
   const { view, tab, tabs, draft } = props;
   const taken = [tab, ...otherTabsOf(props)];
   const choices = [...tabs.byId.values()].filter(
-    (each) => !taken.includes(each) && /^https?:/.test(each.url) && isShareable(view.consent, each.url),
+    (each) => !taken.includes(each) && isWeb(parseAddress(each.url)) && isShareable(view.consent, each.url),
   );
   if (choices.length === 0 || settingsOf(props).stayInTab) return null;
   return (

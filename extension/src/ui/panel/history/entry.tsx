@@ -1,7 +1,7 @@
 import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
 import type { ChatInfo } from '../../../../../protocol/generated/chat-types.ts';
-import { siteOf } from '../../../consent/origins.ts';
+import { isWeb, parseAddress, siteOf } from '../../../consent/origins.ts';
 import { Button } from '../../shared/controls.tsx';
 import { showTab } from '../../shared/tabs.ts';
 import { oneLine, t } from '../../shared/text.ts';
@@ -22,7 +22,7 @@ async function reopen({ view, tab }: PanelProps, { id, page }: ChatInfo): Promis
     showChat();
     return showTab(live);
   }
-  if (!page || page.url === tab.url || !/^https?:/.test(page.url)) return openChat(tab.id, id);
+  if (!page || page.url === tab.url || !isWeb(parseAddress(page.url))) return openChat(tab.id, id);
   const { id: opened = tab.id } = await chrome.tabs.create({ url: page.url });
   return openChat(opened, id);
 }

@@ -26,7 +26,7 @@ export class Transcript {
   /** The seq of the latest event. */
   seq = 0;
   /** Where the latest turn begins among the items. */
-  turnStart = 0;
+  private turnStart = 0;
   private readonly steps = new Map<string, { entry: Step; item: Item }>();
   private readonly permissions = new Map<string, { entry: Permission; item: Item }>();
   private plan?: Item & { type: 'plan' };

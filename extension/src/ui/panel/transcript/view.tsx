@@ -1,6 +1,6 @@
 import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
-import { useEffect, useMemo, useRef } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import { chatIdOf } from '../../../../../protocol/agents.ts';
 import { now } from '../../shared/clock.ts';
 import { IconButton } from '../../shared/controls.tsx';
@@ -9,29 +9,14 @@ import { titleOf } from '../agents/store.ts';
 import type { Chat } from '../chat.ts';
 import type { ChatProps } from '../context.ts';
 import { elapsed } from '../figures.ts';
-import { EndRow } from './end.tsx';
 import { Mark } from './fold.tsx';
-import type { Item } from './items.ts';
-import { Row } from './row.tsx';
+import { RUN_LENGTH, Run } from './run.tsx';
 
-/** A chat opens with this many rows, and as many more are drawn whenever the user nears the top. */
-const ROWS_AT_ONCE = 24;
+/** A chat opens with its last runs. Near the top one more is drawn, which fits in a frame, and at the very top many. */
+const RUNS = { atFirst: 4, nearTop: 1, atTop: 16 };
 const AWAY_PX = 80;
 
 type Props = ChatProps & { chat: Chat };
-
-/** Returning the same element makes Preact pass over a row that has not changed. */
-function Kept({ item, isLive, isLatest, ...props }: Props & { item: Item; isLive: boolean; isLatest: boolean }): VNode {
-  return useMemo(
-    () =>
-      item.type === 'end' ? (
-        <EndRow {...props} end={item} isLatest={isLatest} />
-      ) : (
-        <Row chatId={props.chat.id} item={{ ...item }} isLive={isLive} />
-      ),
-    [item.revision, isLive, isLatest, item.type === 'end' && props.view, item.type === 'end' && props.tabs],
-  );
-}
 
 function Working({ chat, view }: Props): VNode {
   const { state, agent = '' } = chat.info.value ?? {};
@@ -49,19 +34,23 @@ function Working({ chat, view }: Props): VNode {
 /** The list scrolls from its end, so the browser itself keeps it there as text streams in, and still as rows are added above. */
 export function TranscriptView(props: Props): VNode {
   const { chat } = props;
-  const { items, turnStart, asked } = chat.transcript;
+  const { items, asked } = chat.transcript;
   const scroller = useRef<HTMLElement | null>(null);
   const top = useRef<HTMLDivElement | null>(null);
-  const first = useSignal(Math.max(0, items.length - ROWS_AT_ONCE));
+  const runs = Math.ceil(items.length / RUN_LENGTH);
+  const first = useSignal(Math.max(0, runs - RUNS.atFirst));
   const isAway = useSignal(false);
   const start = first.value;
 
   useEffect(() => {
     if (start === 0 || !top.current) return undefined;
     const more = (entries: IntersectionObserverEntry[]): void => {
-      if (entries.at(-1)?.isIntersecting) first.value = Math.max(0, start - ROWS_AT_ONCE);
+      const entry = entries.at(-1);
+      if (!entry?.isIntersecting) return;
+      const isAtTop = isAway.value && entry.boundingClientRect.top >= 0;
+      first.value = Math.max(0, start - (isAtTop ? RUNS.atTop : RUNS.nearTop));
     };
-    const observer = new IntersectionObserver(more, { root: scroller.current, rootMargin: '100% 0px' });
+    const observer = new IntersectionObserver(more, { root: scroller.current, rootMargin: '300% 0px' });
     observer.observe(top.current);
     return () => observer.disconnect();
   }, [start]);
@@ -82,13 +71,13 @@ export function TranscriptView(props: Props): VNode {
       >
         <div class="rows">
           <div ref={top} />
-          {items.slice(start).map((item, index) => (
-            <Kept
-              {...props}
-              key={item.seq}
-              item={item}
-              isLive={isRunning && start + index >= turnStart}
-              isLatest={item === lastEnd}
+          {Array.from({ length: runs - start }, (_, index) => (start + index) * RUN_LENGTH).map((from) => (
+            <Run
+              key={from}
+              props={props}
+              items={items.slice(from, from + RUN_LENGTH)}
+              liveFrom={isRunning ? asked?.seq : undefined}
+              latest={lastEnd?.seq}
             />
           ))}
           {isRunning && <Working {...props} />}
