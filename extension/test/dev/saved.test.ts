@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { ScriptedAgent } from '../../../hosts/node/test/chat/scripted.ts';
 import { answering, assertRefused, goTo } from '../consent/helpers.ts';
 import { until, useRig } from '../rig/index.ts';
 import { assertAccessible, becomes, shows } from '../ui/helpers.ts';
@@ -132,6 +133,17 @@ test('a secret that the page echoes is in no result, card, log, picture, file or
     assert.doesNotMatch(text, LEAK);
     assert.ok(!text.includes(Buffer.from(VALUE).toString('base64').slice(0, 16)));
   }
+});
+
+test("a secret in a tab's title does not reach the chat's agent", async () => {
+  await storeSecret('login', VALUE, 'a.test');
+  const agent = await ScriptedAgent.add(rig.home, 'ada', {});
+  const page = { url: 'http://a.test/', title: `Hello ${VALUE}` };
+  const params = { chatId: crypto.randomUUID(), agent: 'ada', text: 'Look', page };
+  await rig.command({ type: 'chat', name: 'chats/send', params });
+  const prompt = JSON.stringify(await until(() => agent.records('prompt')[0]));
+  assert.match(prompt, /Hello \{\{SECRET:login\}\}/);
+  assert.doesNotMatch(prompt, LEAK);
 });
 
 const looks = (tab) => tab.evaluate('[getComputedStyle(document.body).color, window.runs ?? []]');
