@@ -22,6 +22,7 @@ after(() => model.close());
 
 const host = async (name, params = {}) => (await rig.command({ type: 'chat', name, params })).result;
 const look = (name) => process.env.SHOTS && panel.screenshot(`${process.env.SHOTS}/${name}.png`);
+const addProvider = (provider) => host('models/save', { provider, key: KEY, baseUrl: model.url(provider) });
 const back = () => panel.press('Back to the chat');
 const run = (text) => say(panel, text).then(() => finished(panel));
 
@@ -56,7 +57,7 @@ test('a key entered in the panel runs a task in every wire format, through every
 
   const models = { anthropic: 'claude-sonnet-4-6', openai: 'gpt-5', openrouter: 'acme/large', ollama: 'qwen3:8b' };
   for (const provider of ['openai', 'openrouter', 'ollama', 'compatible']) {
-    await host('models/save', { provider, key: KEY, baseUrl: model.url(provider) });
+    await addProvider(provider);
   }
   await host('agents/probe', { agent: 'builtin' });
   for (const [index, [provider, id]] of Object.entries({ ...models, compatible: 'scripted' }).entries()) {
@@ -143,6 +144,7 @@ test('memory loads only where it applies, and a note counts only once the user h
 
 test('skills are picked from a folder, run by name, made from a chat and exported', async () => {
   await openShop();
+  await addProvider('compatible');
   for (const name of ['reorder', 'refund']) {
     mkdirSync(join(rig.dir, 'project', name), { recursive: true });
     const text = `\ufeff---\r\nname: ${name}\r\ndescription: Use when: I say ${name}\r\n---\r\nSteps to ${name} $ARGUMENTS.`;
@@ -187,6 +189,7 @@ test('skills are picked from a folder, run by name, made from a chat and exporte
 
 test('the critic refuses a step of any agent, and its failure becomes a card', async () => {
   const tab = await openShop();
+  await addProvider('compatible');
   await openView(panel, 'Models');
   await choose(panel, 'The critic’s model', 'scripted-small');
   await panel.press('Check steps with a second model');
