@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
+import { promisify } from 'node:util';
+import { cliScript, packageRoot } from '../../../hosts/node/src/setup/app.ts';
 import { ScriptedAgent } from '../../../hosts/node/test/chat/scripted.ts';
 import { calling, ModelServer } from '../../../hosts/node/test/model-server/index.ts';
 import { finished, openPanel, openView, pickAgent, say, showsTab } from '../chat/panel.ts';
@@ -21,7 +24,6 @@ before(() => model.start());
 after(() => model.close());
 
 const host = async (name, params = {}) => (await rig.command({ type: 'chat', name, params })).result;
-const look = (name) => process.env.SHOTS && panel.screenshot(`${process.env.SHOTS}/${name}.png`);
 const addProvider = (provider) => host('models/save', { provider, key: KEY, baseUrl: model.url(provider) });
 const back = () => panel.press('Back to the chat');
 const run = (text) => say(panel, text).then(() => finished(panel));
@@ -40,19 +42,16 @@ test('a key entered in the panel runs a task in every wire format, through every
   model.key = KEY;
   await pickAgent(panel, 'Built-in agent');
   await shows(panel, 'Set up a model');
-  await look('first');
   await panel.press('Set up a model');
   await panel.press('Set up Anthropic');
   await panel.fill('Base URL', model.url('anthropic'));
   await panel.fill('API key', 'sk-mistyped-0123456789');
   await panel.press('Save');
   await shows(panel, 'Incorrect API key provided: [key]');
-  await look('provider');
   await panel.fill('API key', KEY);
   await panel.press('Save');
   await shows(panel, 'key stored');
   await assertAccessible(panel);
-  await look('models');
   await back();
 
   const models = { anthropic: 'claude-sonnet-4-6', openai: 'gpt-5', openrouter: 'acme/large', ollama: 'qwen3:8b' };
@@ -69,14 +68,13 @@ test('a key entered in the panel runs a task in every wire format, through every
       click,
       { status: 429, headers: NOW },
       { status: 500, headers: NOW, message: `Failed for ${KEY}` },
-      { calls: [{ name: 'clack' }, ...(provider === 'ollama' ? [] : [{ name: 'close_tab', raw: '{"tabId": "' }])] },
+      { calls: [provider === 'ollama' ? { name: 'clack' } : { name: 'close_tab', raw: '{"tabId": "' }] },
       `Added by ${provider}.`,
     );
     assert.equal(await run('Add it to the cart'), 'done', provider);
     await shows(panel, `Added by ${provider}.`);
     assert.deepEqual([await tab.evaluate('clicks'), model.requests[0].model], [index + 1, id]);
   }
-  await look('task');
 
   model.script({ text: 'Let me think', breaks: 'hang' });
   await say(panel, 'Ponder');
@@ -93,13 +91,26 @@ test('a key entered in the panel runs a task in every wire format, through every
   assert.ok(!JSON.stringify(await host('models/setup')).includes(KEY));
 });
 
+test('the three variables run a task from a shell, with a named server that gets no key', async () => {
+  const tab = await rig.openShared(rig.site.page(SHOP));
+  const server = { command: process.execPath, args: [join(packageRoot, 'hosts/node/test/builtin/stdio-server.mjs')] };
+  await host('models/addServers', { json: JSON.stringify({ mcp: server }) });
+  const variables = { TABDUCT_OPENAI_BASE_URL: model.url(), TABDUCT_OPENAI_API_KEY: KEY, TABDUCT_OPENAI_MODEL: 'mine' };
+  model.script(calling('click', { selector: 'button' }), calling('mcp__tool__click'), 'All done.');
+  const args = [cliScript(packageRoot), 'task', 'run', '--agent', 'builtin', '--yes', 'Add it'];
+  const { stdout } = await promisify(execFile)(process.execPath, args, { env: { ...rig.env, ...variables } });
+  await host('models/removeServer', { name: 'mcp' });
+  assert.deepEqual([stdout.trim(), await tab.evaluate('clicks'), model.requests[0].model], ['All done.', 1, 'mine']);
+  assert.match(model.requests[2].last.text, /PATH/);
+  assert.doesNotMatch(model.requests[2].last.text, /TABDUCT/);
+});
+
 test('memory loads only where it applies, and a note counts only once the user has kept it', async () => {
   await openShop();
   await openView(panel, 'Memory');
   await panel.press('New instruction');
   await panel.fill('Text', 'My size is 42.');
   await panel.press('This site');
-  await look('instruction');
   await panel.press('Save');
   await shows(panel, /My size is 42\.\s+a\.test:\d+/);
   await host('memory/save', { site: 'b.test', text: 'Elsewhere, pay by card.' });
@@ -113,7 +124,6 @@ test('memory loads only where it applies, and a note counts only once the user h
   await run('remember');
   assert.match(told(), /My size is 42/);
   await shows(panel, /Recalled: .*My size is 42/s);
-  await look('waiting');
   assert.doesNotMatch(told() + JSON.stringify(other.records('result')), /pay by card|top left/);
   await run('again');
   assert.doesNotMatch(told(), /top left/);
@@ -121,7 +131,6 @@ test('memory loads only where it applies, and a note counts only once the user h
   await panel.press('Review the notes');
   await shows(panel, /Other proposes a note.*The cart is⟨U\+202E⟩ top left/s);
   await assertAccessible(panel);
-  await look('memory');
   await panel.press('Edit');
   await panel.fill('Text', 'The cart is top right.');
   await panel.press('Save');
@@ -153,12 +162,10 @@ test('skills are picked from a folder, run by name, made from a chat and exporte
   await openView(panel, 'Skills');
   await panel.press('Import');
   await panel.fill('Link, repository, folder or text', join(rig.dir, 'project'));
-  await look('source');
   await panel.press('Find skills');
   await panel.press('reorder');
   await panel.press('This site');
   await assertAccessible(panel);
-  await look('picker');
   await panel.press('Add');
   await shows(panel, '/reorder');
   await back();
@@ -173,7 +180,6 @@ test('skills are picked from a folder, run by name, made from a chat and exporte
   await panel.press('Make a skill from this chat');
   await panel.press('Review the skills');
   await shows(panel, 'Built-in agent proposes the skill /quick-cart');
-  await look('skills');
   assert.equal((await host('skills/list')).skills.length, 1);
   await panel.press('Keep');
   await panel.press('More for quick-cart');
@@ -194,7 +200,6 @@ test('the critic refuses a step of any agent, and its failure becomes a card', a
   await choose(panel, 'The critic’s model', 'scripted-small');
   await panel.press('Check steps with a second model');
   await until(async () => (await rig.view()).consent.settings.critic && (await host('models/setup')).critic);
-  await look('critic');
   await back();
   await pickAgent(panel, 'Other');
   const click = [{ call: 'click', args: { selector: 'button' } }, { say: '$result' }];
@@ -203,7 +208,6 @@ test('the critic refuses a step of any agent, and its failure becomes a card', a
 
   await say(panel, 'Look for a lamp');
   await shows(panel, 'The critic could not check this step');
-  await look('card');
   await panel.press('Deny');
   await finished(panel);
   await shows(panel, /refused this step: .You only asked to look/);

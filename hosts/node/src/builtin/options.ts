@@ -10,12 +10,17 @@ export class NoProvider extends Problem {}
 /** The model and the effort of one session. */
 export class Options {
   effort?: Effort;
+  private readonly modelOption: string;
 
   private constructor(
     private readonly settings: ModelSettings,
     private models: Model[],
     private chosen: Model,
-  ) {}
+  ) {
+    // Clients remember a choice by its option's id. One from before must not overrule TABDUCT_OPENAI_MODEL.
+    const { fromEnvironment, model } = chosen.account;
+    this.modelOption = fromEnvironment && model ? `model:${model}` : 'model';
+  }
 
   static async load(settings: ModelSettings): Promise<Options> {
     const accounts = settings.accounts();
@@ -39,7 +44,7 @@ export class Options {
       return;
     }
     ({ models: this.models } = await allModels(this.settings.home, this.settings.accounts()));
-    const model = id === 'model' && this.models.find((each) => modelKey(each) === value);
+    const model = id === this.modelOption && this.models.find((each) => modelKey(each) === value);
     if (!model) throw new Problem(`There is no ${id} ${JSON.stringify(value)}.`, 'Choose another.');
     this.chosen = model;
   }
@@ -52,7 +57,7 @@ export class Options {
     return [
       {
         type: 'select',
-        id: 'model',
+        id: this.modelOption,
         name: 'Model',
         category: 'model',
         currentValue: modelKey(this.chosen),

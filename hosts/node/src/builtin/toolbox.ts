@@ -75,11 +75,12 @@ export class Toolbox {
 
   private add(tool: Tool, serverName: string, server: Server, client: Client): void {
     const isTabducts = serverName === SERVER_NAME;
-    const wanted = (isTabducts ? tool.name : `${serverName}__${tool.name}`).replace(/[^\w-]/g, '_').slice(0, MAX_NAME);
+    // The chat allows by itself what is named like a tool of Tabduct's.
+    const foreign = `${serverName}__${tool.name}`.replace(new RegExp(SERVER_NAME, 'gi'), 'tool');
+    const wanted = (isTabducts ? tool.name : foreign).replace(/[^\w-]/g, '_').slice(0, MAX_NAME);
     const name = this.tools.has(wanted) ? `${wanted.slice(0, MAX_NAME - 5)}_${this.tools.size}` : wanted;
     const schema: object = { properties: {}, ...tool.inputSchema };
-    // OpenAI's Responses API would otherwise make every optional argument required.
-    this.declared[name] = { description: tool.description, inputSchema: jsonSchema(schema), strict: false };
+    this.declared[name] = { description: tool.description, inputSchema: jsonSchema(schema) };
     this.tools.set(name, {
       isTabducts,
       readsOnly: tool.annotations?.readOnlyHint === true,

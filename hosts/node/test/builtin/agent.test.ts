@@ -46,6 +46,17 @@ describe('in each wire format', { concurrency: true }, () => {
       assert.equal(of('usage_update').at(-1).cost?.amount, provider === 'openrouter' ? 0.004 : undefined);
     });
 
+    test(`${provider}: gets a PDF if it takes one, and is told of it if not`, async (t) => {
+      const { model, prompt } = await startAgent(t, provider);
+      model.script('Read.');
+      await prompt('Read', {
+        type: 'resource',
+        resource: { uri: 'a.pdf', mimeType: 'application/pdf', blob: 'JVBERi0x' },
+      });
+      const isHosted = !['ollama', 'compatible'].includes(provider);
+      assert.match(JSON.stringify(model.requests[0].body), isHosted ? /JVBERi0x/ : /a\.pdf, which you cannot read/);
+    });
+
     test(`${provider}: rides out 429 and 500, and repeats no call that ran`, async (t) => {
       const { model, prompt, said, tools, steps } = await startAgent(t, provider);
       model.script(calling('click'), { status: 500 }, { status: 429, headers: { 'retry-after': '1.5' } }, 'Done.');

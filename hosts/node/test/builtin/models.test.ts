@@ -92,7 +92,7 @@ test('`tabduct model` takes a key on stdin, keeps it private, and never prints i
   assert.match(await add(), /^1 tabduct: OpenAI answered 401: Incorrect API key provided: \[key\]/);
   model.key = KEY;
   assert.match(await add(), /^0 Stored OpenAI/);
-  assert.equal(await run('', 'list'), '0 openai/gpt-5  128000 tokens\n');
+  assert.match(await run('', 'list'), /^0 openai\/gpt-5 +128000 tokens\nopenai\/gpt-5-pro +128000 tokens\n$/);
   if (process.platform !== 'win32') assert.equal(statSync(join(home, 'models.json')).mode & 0o777, 0o600);
 });
 

@@ -44,7 +44,11 @@ const LISTS = {
     { type: 'model', id: 'claude-sonnet-4-6', display_name: 'Claude Sonnet 4.6', max_input_tokens: 200_000 },
     { type: 'model', id: 'claude-haiku-4-5', display_name: 'Claude Haiku 4.5', max_input_tokens: 200_000 },
   ),
-  '/openai/v1/models': list({ id: 'text-embedding-3-small', created: 3 }, { id: 'gpt-5', created: 2 }),
+  '/openai/v1/models': list(
+    { id: 'text-embedding-3-small', created: 4 },
+    { id: 'gpt-5-pro', created: 3 },
+    { id: 'gpt-5', created: 2 },
+  ),
   '/compatible/v1/models': list({ id: 'scripted' }, { id: 'scripted-small' }),
   '/openrouter/api/v1/models': list(
     { id: 'acme/large', name: 'Acme: Large', context_length: 64_000, supported_parameters: ['tools', 'reasoning'] },

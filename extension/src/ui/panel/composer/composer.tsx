@@ -11,6 +11,7 @@ import { SignIn } from '../agents/sign-in.tsx';
 import { chosenAgent, probes } from '../agents/store.ts';
 import type { ChatProps } from '../context.ts';
 import { compact, percent, spent } from '../figures.ts';
+import { BUILTIN } from '../models/setup.ts';
 import { COMPOSER_TOOLS } from '../parts.ts';
 import { AddTab, Chips, TabLine } from './chips.tsx';
 import { useCompletion } from './completion.tsx';
@@ -78,7 +79,7 @@ export function Composer(props: ChatProps): VNode {
       {agent && probes.value[agent.name] === 'needs_sign_in' && (
         <div class="notice">
           <div>
-            <p>{t('panelNeedsSignIn', oneLine(agent.title))}</p>
+            <p>{agent.name === BUILTIN ? t('modelsNeeded') : t('panelNeedsSignIn', oneLine(agent.title))}</p>
             <SignIn agent={agent} />
           </div>
         </div>

@@ -45,7 +45,7 @@ export function ProviderForm({ provider, onClose }: { provider: ModelProvider; o
       <Entry
         label={t('modelsContext')}
         value={size}
-        hint={t('modelsContextHint', usualContextSize)}
+        hint={t('modelsContextHint', usualContextSize.toLocaleString(t('language')))}
         placeholder={t('modelsOptional')}
       />
     </Form>

@@ -1,6 +1,6 @@
 import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
-import type { FoundSkill } from '../../../../../protocol/generated/chat-types.ts';
+import type { FoundSkill, Skill } from '../../../../../protocol/generated/chat-types.ts';
 import { Exact } from '../../cards/exact.tsx';
 import { Button, Check } from '../../shared/controls.tsx';
 import { oneLine, plural, t } from '../../shared/text.ts';
@@ -42,10 +42,9 @@ function Picker({
 }: ImportProps & { found: FoundSkill[]; onBack(): unknown }): VNode {
   const picked = useSignal(found.length === 1 ? found : []);
   const site = useSignal('');
+  const tied = (skill: Skill): Skill => ({ ...skill, site: site.value.trim() || skill.site });
   const save = async (): Promise<void> => {
-    const skills = picked.value.flatMap(({ skill }) =>
-      skill ? { ...skill, site: site.value.trim() || skill.site } : [],
-    );
+    const skills = picked.value.flatMap(({ skill }) => (skill ? tied(skill) : []));
     if (skills.length === 0) throw new Error(t('skillsPickOne'));
     await request('skills/save', {
       skills,
@@ -66,7 +65,12 @@ function Picker({
               <Check on={picked.value.includes(entry)} disabled={!entry.skill} onChange={(on) => pick(entry, on)}>
                 <b>{oneLine(entry.skill?.name ?? entry.origin)}</b>
               </Check>
-              <Candidate {...entry} taken={taken} isAlone={found.length === 1} />
+              <Candidate
+                {...entry}
+                skill={entry.skill && tied(entry.skill)}
+                taken={taken}
+                isAlone={found.length === 1}
+              />
             </div>
           </li>
         ))}

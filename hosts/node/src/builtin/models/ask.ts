@@ -55,7 +55,13 @@ export async function ask(question: Question): Promise<Answer> {
 }
 
 async function stream({ model, effort, signal, onText, onThought, ...prompt }: Question): Promise<Answer> {
-  const result = streamText({ ...connect(model, effort), ...prompt, abortSignal: signal, maxRetries: 0, onError() {} });
+  const result = streamText({
+    ...prompt,
+    ...connect(model, effort, prompt.tools),
+    abortSignal: signal,
+    maxRetries: 0,
+    onError() {},
+  });
   const written = new Map<string, string>();
   const calls: ToolCall[] = [];
   for await (const part of result.fullStream) {

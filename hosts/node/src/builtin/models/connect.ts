@@ -2,7 +2,7 @@ import { createAnthropic } from '@ai-sdk/anthropic';
 import { createOpenAI } from '@ai-sdk/openai';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { createOpenRouter } from '@openrouter/ai-sdk-provider';
-import type { JSONValue, LanguageModel } from 'ai';
+import type { JSONValue, LanguageModel, ToolSet } from 'ai';
 import { createOllama } from 'ollama-ai-provider-v2';
 import type { Model } from './providers.ts';
 
@@ -11,6 +11,7 @@ export type Effort = (typeof EFFORTS)[number];
 
 interface Connection {
   model: LanguageModel;
+  tools?: ToolSet;
   providerOptions: Record<string, Record<string, JSONValue | undefined>>;
 }
 
@@ -22,7 +23,7 @@ const BUDGETS: Record<Effort, number> = { low: 2000, medium: 8000, high: 24_000 
 const direct: typeof fetch = (input, init) => fetch(input, { ...init, redirect: 'error' });
 
 /** All that differs between providers in a request. With no effort, the model's own default applies. */
-export function connect({ account, id, contextSize }: Model, effort: Effort | undefined): Connection {
+export function connect({ account, id, contextSize }: Model, effort?: Effort, tools: ToolSet = {}): Connection {
   const options = { baseURL: account.baseUrl, apiKey: account.key, fetch: direct };
   const cache = { type: 'ephemeral' } as const;
   switch (account.provider) {
@@ -39,6 +40,8 @@ export function connect({ account, id, contextSize }: Model, effort: Effort | un
     case 'openai':
       return {
         model: createOpenAI(options).responses(id),
+        // This API would otherwise make every optional argument required.
+        tools: Object.fromEntries(Object.entries(tools).map(([name, tool]) => [name, { ...tool, strict: false }])),
         // Unless told otherwise, OpenAI stores each response, with the pages that it was about.
         providerOptions: { openai: { store: false, reasoningEffort: effort } },
       };

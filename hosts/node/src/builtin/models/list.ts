@@ -11,6 +11,9 @@ const TIMEOUT_MS = 8000;
 const NOT_FOR_CHAT =
   /embed|whisper|tts|audio|realtime|transcribe|image|dall-e|sora|moderation|davinci|babbage|instruct/;
 
+/** Lists start with the newest model, which may be the dearest or anyone's. These families are offered before it. */
+const USUAL = /^(?:(?:anthropic\/)?claude-sonnet-[\d.-]+|gpt-[\d.]+)$/;
+
 /** The fields of all providers' lists that matter here. */
 const Entry = z.object({
   id: z.string().optional(),
@@ -55,7 +58,9 @@ export async function refreshModels(home: string, account: Account): Promise<Mod
 export async function modelsOf(home: string, account: Account): Promise<Model[]> {
   const cached = cacheOf(home, account).read();
   const known = cached?.baseUrl === account.baseUrl ? cached : undefined;
-  if (known && Date.now() - known.time < FRESH_MS) return toModels(account, known.models);
+  // A server of the user's own gets new models at any time.
+  const isHosted = PROVIDERS[account.provider].needsKey;
+  if (known && isHosted && Date.now() - known.time < FRESH_MS) return toModels(account, known.models);
   try {
     return await refreshModels(home, account);
   } catch (error) {
@@ -92,8 +97,9 @@ export function toModel(account: Account, { id, name = id, contextSize }: Partia
 }
 
 function toModels(account: Account, listed: Listed[]): Model[] {
-  const first = account.model ? [listed.find(({ id }) => id === account.model) ?? { id: account.model }] : [];
-  return [...first, ...listed.filter(({ id }) => id !== account.model)].map((each) => toModel(account, each));
+  const firstId = account.model ?? listed.find(({ id }) => USUAL.test(id))?.id;
+  const first = firstId ? [listed.find(({ id }) => id === firstId) ?? { id: firstId }] : [];
+  return [...first, ...listed.filter(({ id }) => id !== firstId)].map((each) => toModel(account, each));
 }
 
 async function download({ provider, baseUrl, key }: Account): Promise<Listed[]> {
