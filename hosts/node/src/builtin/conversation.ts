@@ -18,7 +18,7 @@ const FULL = 0.8;
 const IMAGE_TOKENS = 1600;
 const STUB_CHARS = 200;
 const DROPPED = '\n[The rest was dropped to save room. Read again if you need it.]';
-const NO_IMAGE = '[An image was left out: this model does not accept it.]';
+const NO_IMAGE = '[An image or a PDF was left out: this model does not accept it.]';
 
 export const tokensIn = (value: unknown): number => Math.ceil(Buffer.byteLength(JSON.stringify(value) ?? '') / 3.5);
 const weightOf = ({ text, images }: Outcome): number => tokensIn(text) + images.length * IMAGE_TOKENS;
@@ -65,8 +65,8 @@ export class Conversation {
       found = true;
     }
     for (const entry of this.entries) {
-      if (!('user' in entry) || !entry.user.some(({ type }) => type === 'image')) continue;
-      entry.user = entry.user.map((part) => (part.type === 'image' ? { type: 'text', text: NO_IMAGE } : part));
+      if (!('user' in entry) || entry.user.every(({ type }) => type === 'text')) continue;
+      entry.user = leaveOut(entry.user, ['image', 'file']);
       found = true;
     }
     if (found) this.forgetThinking();
@@ -84,7 +84,8 @@ export class Conversation {
 
   messagesFor({ account: { provider } }: Model): ModelMessage[] {
     return this.entries.flatMap((entry): ModelMessage[] => {
-      if ('user' in entry) return [{ role: 'user', content: entry.user }];
+      const readsPdf = provider !== 'ollama' && provider !== 'compatible';
+      if ('user' in entry) return [{ role: 'user', content: leaveOut(entry.user, readsPdf ? [] : ['file']) }];
       if ('reply' in entry) return entry.reply.content.length > 0 ? [entry.reply] : [];
       const inline = provider === 'anthropic' || provider === 'openai';
       const results: ModelMessage = { role: 'tool', content: entry.outcomes.map((each) => toResult(each, inline)) };
@@ -119,6 +120,9 @@ export class Conversation {
     return large.length > 0;
   }
 }
+
+const leaveOut = (parts: UserParts, types: string[]): UserParts =>
+  parts.map((part) => (types.includes(part.type) ? { type: 'text', text: NO_IMAGE } : part));
 
 type ReplyPart = Exclude<AssistantModelMessage['content'], string>[number];
 

@@ -1,6 +1,6 @@
+import { readFileSync } from 'node:fs';
 import type { ContentBlock } from '@agentclientprotocol/sdk/unstable';
 import type { UserParts } from './conversation.ts';
-import type { Model } from './models/providers.ts';
 
 const ROLE = `You are the agent in Tabduct's side panel. You work in the user's own browser, where they are logged in.
 Do what the user asks and no more. Look at the page before you act, and check the result before you report success.
@@ -15,21 +15,23 @@ export function systemPrompt(instructions: string[]): string {
   return [ROLE, ...instructions, `This chat began on ${new Date().toDateString()}, in ${timeZone}.`].join('\n\n');
 }
 
+const PDF = 'application/pdf';
 const IMAGES = /^image\/(?:png|jpeg|gif|webp)$/;
 
 /** A message from the client, as the model can take it. It is told of any part that it cannot. */
-export function toUserParts(blocks: ContentBlock[], { account }: Model): UserParts {
+export function toUserParts(blocks: ContentBlock[]): UserParts {
   const text = (words: string): UserParts => (words.trim() ? [{ type: 'text', text: `${words}\n` }] : []);
   const unreadable = (name: string): UserParts => text(`[The user attached ${name}, which you cannot read.]`);
   const binary = (data: string, mediaType: string, name: string): UserParts => {
     if (IMAGES.test(mediaType)) return [{ type: 'image', image: data, mediaType }];
-    const readsPdf = mediaType === 'application/pdf' && !['ollama', 'compatible'].includes(account.provider);
-    return readsPdf ? [{ type: 'file', data, mediaType, filename: 'attachment.pdf' }] : unreadable(name);
+    return mediaType === PDF ? [{ type: 'file', data, mediaType, filename: 'attachment.pdf' }] : unreadable(name);
   };
   const parts = blocks.flatMap((block) => {
     if (block.type === 'text') return text(block.text);
-    if (block.type === 'resource_link')
-      return text(`[The user attached ${block.uri}. You can upload it, but not read it.]`);
+    if (block.type === 'resource_link') {
+      const isPdf = block.mimeType === PDF && block.uri.startsWith('file:');
+      return isPdf ? binary(readFileSync(new URL(block.uri), 'base64'), PDF, block.name) : unreadable(block.name);
+    }
     if (block.type !== 'resource') return binary(block.data, block.mimeType, `a file of type ${block.mimeType}`);
     const { resource } = block;
     if ('text' in resource) return text(`Attached, ${resource.uri}:\n${resource.text}`);

@@ -65,7 +65,7 @@ export class Session {
     const model = this.options.model();
     if (this.lastModel !== modelKey(model)) conversation.forgetThinking();
     this.lastModel = modelKey(model);
-    conversation.add({ user: toUserParts(blocks, model) });
+    conversation.add({ user: toUserParts(blocks) });
     for (const fault of this.toolbox.faults.splice(0)) reporter.warn(fault);
 
     const { maxSteps } = this.settings.choices();
@@ -117,7 +117,7 @@ export class Session {
       } catch (error) {
         const kind = error instanceof ModelFailure && error.kind;
         if (kind === 'no_images' && conversation.dropImages())
-          reporter.warn(`${model.name} did not accept the images.`);
+          reporter.warn(`${model.name} did not accept the images or PDFs.`);
         else if (kind !== 'too_long' || !conversation.dropOldResults(model, { all: true })) throw error;
       }
     }

@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, test } from 'node:test';
+import { pathToFileURL } from 'node:url';
 import { PROVIDER_IDS } from '../../src/builtin/models/providers.ts';
 import { NamedServers } from '../../src/builtin/servers.ts';
 import { until } from '../../src/trial/until.ts';
@@ -47,14 +50,13 @@ describe('in each wire format', { concurrency: true }, () => {
     });
 
     test(`${provider}: gets a PDF if it takes one, and is told of it if not`, async (t) => {
-      const { model, prompt } = await startAgent(t, provider);
+      const { model, prompt, home } = await startAgent(t, provider);
       model.script('Read.');
-      await prompt('Read', {
-        type: 'resource',
-        resource: { uri: 'a.pdf', mimeType: 'application/pdf', blob: 'JVBERi0x' },
-      });
+      const uri = pathToFileURL(join(home, 'a.pdf'));
+      writeFileSync(uri, '%PDF-1');
+      await prompt('Read', { type: 'resource_link', name: 'a.pdf', uri: uri.href, mimeType: 'application/pdf' });
       const isHosted = !['ollama', 'compatible'].includes(provider);
-      assert.match(JSON.stringify(model.requests[0].body), isHosted ? /JVBERi0x/ : /a\.pdf, which you cannot read/);
+      assert.match(JSON.stringify(model.requests[0].body), isHosted ? /JVBERi0x/ : /PDF was left out/);
     });
 
     test(`${provider}: rides out 429 and 500, and repeats no call that ran`, async (t) => {
@@ -174,7 +176,7 @@ test('a request that is too long, or has an image for a blind model, is mended',
     'Ok',
   );
   await prompt('Go');
-  assert.match(model.requests[4].text, /Outline 1.*dropped to save room.*An image was left out/s);
+  assert.match(model.requests[4].text, /Outline 1.*dropped to save room.*An image or a PDF was left out/s);
   model.otherwise = tooLong;
   await assert.rejects(prompt('More'), /Start a new chat/);
 });

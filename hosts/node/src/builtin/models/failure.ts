@@ -52,7 +52,8 @@ function classify(status: number | undefined, detail: string, { baseUrl }: Accou
   if (status === 413 || /context.(?:length|window|size)|prompt is too long|too many tokens/i.test(detail)) {
     return ['too_long', 'Start a new chat, or choose a model with a larger context.'];
   }
-  if (/\bimage|vision|multimodal/i.test(detail)) return ['no_images', 'Choose a model that reads images.'];
+  if (status && /\b(?:image|vision|multimodal|pdf)/i.test(detail))
+    return ['no_images', 'Choose a model that reads images.'];
   if (/ECONNREFUSED|ENOTFOUND|redirect|certificate/i.test(detail) && !status) {
     return ['lasting', `Check that ${baseUrl} is right and can be reached.`];
   }
