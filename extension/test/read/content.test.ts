@@ -231,10 +231,12 @@ describe('limits', () => {
   });
 
   test('nesting 5,000 deep', async () => {
-    const tab = await rig.openShared(`<body><script>
+    const tab = await rig.openShared(
+      `<body><script>
       let at = document.body;
-      for (let depth = 0; depth < 5000; depth++) { at = at.appendChild(document.createElement('div')); at.style.display = 'contents'; }
-      at.innerHTML = '<button>Deepest</button>';</script>`);
+      for (let depth = 0; depth < 5000; depth++) at = at.appendChild(document.createElement('span'));
+      at.innerHTML = '<button>Deepest</button>';</script>`,
+    );
     await assertBounded(tab, /Deepest/);
   });
 

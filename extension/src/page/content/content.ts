@@ -118,7 +118,9 @@ function articleOf(root: Element, format: Format): Passage | undefined {
   const hasHeadline = [...article.querySelectorAll('h1, h2')].some((heading) => heading.textContent === words);
   if (headline && !hasHeadline) article.prepend(headline);
   const text = format === 'html' ? article.innerHTML : format === 'text' ? textOfCopy(article) : toMarkdown(article);
-  return { ...withSlots(text, sink, true), slots: [] };
+  const passage = withSlots(text, sink, true);
+  // A page of nothing but frames has no article of its own.
+  return passage.text.trim() ? { ...passage, slots: [] } : undefined;
 }
 
 const READERS = { markdown: markdownOf, text: textOf, html: htmlOf };

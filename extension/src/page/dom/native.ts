@@ -12,6 +12,8 @@ function getter<Owner extends object, Key extends keyof Owner>(
 
 export const nodeType = getter(Node.prototype, 'nodeType');
 export const firstChild = getter(Node.prototype, 'firstChild');
+export const lastChild = getter(Node.prototype, 'lastChild');
+export const firstElementChild = getter(Element.prototype, 'firstElementChild');
 export const nextSibling = getter(Node.prototype, 'nextSibling');
 export const parentNode = getter(Node.prototype, 'parentNode');
 export const isConnected = getter(Node.prototype, 'isConnected');

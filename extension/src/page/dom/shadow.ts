@@ -12,6 +12,7 @@ const seenRoots = new WeakSet<ShadowRoot>();
 const knownRoots = new Set<WeakRef<ShadowRoot>>();
 const rootListeners = new Set<(root: ShadowRoot) => void>();
 export const hasManySpans = perTask(() => countElements('span') > MANY_SPANS);
+const hasCode = perTask(() => countElements('pre') + countElements('code') > 0);
 let rootsMet = 0;
 
 /** Only ever grows. */
@@ -22,7 +23,7 @@ export const shadowRootsMet = (): number => rootsMet;
  * spans. Among thousands of spans, those in code that have content of their own and no id are not asked.
  */
 function isCodeSpan(element: Element): boolean {
-  return hasManySpans() && matches(element, ':is(pre, code) :not([id])') && firstChild(element) !== null;
+  return hasManySpans() && hasCode() && matches(element, ':is(pre, code) :not([id])') && firstChild(element) !== null;
 }
 
 function closedShadowRoot(element: Element, tag: string): ShadowRoot | null {

@@ -46,9 +46,11 @@ function holdersIn(node: Node): Element[] {
 
 /** The smallest elements that each show a whole echo. */
 export function echoHolders(): Element[] {
-  if (known.size === 0) return [];
+  if (!seeksEchoes()) return [];
   return [...roots().flatMap(holdersIn), ...fields().filter((field) => holdsEcho(textInField(field)))];
 }
+
+export const seeksEchoes = (): boolean => known.size > 0;
 
 /** Text can run out of its element's box. */
 export function echoBox(holder: Element): Box {

@@ -6,7 +6,7 @@ import { queryAllDeep } from '../dom/tree.ts';
 import type { PageCall } from '../messages.ts';
 import { liveElementOf } from '../refs.ts';
 import { boxOf, overlaps, viewportBox } from './boxes.ts';
-import { echoBox, echoHolders } from './echoes.ts';
+import { echoBox, echoHolders, seeksEchoes } from './echoes.ts';
 import { MediaWatch } from './media/watch.ts';
 import { type View, view } from './view.ts';
 
@@ -46,7 +46,10 @@ function nextFrame(): Promise<void> {
 class MaskWatch {
   private readonly pictures?: MediaWatch;
   private readonly elements: Set<Element>;
-  private readonly observer = new MutationObserver((records) => this.adopt(records));
+  private readonly observer = new MutationObserver((records) => {
+    this.adopt(records);
+    this.follow();
+  });
   private readonly stopObserving = observeDeep(this.observer, { childList: true });
   private readonly first: Map<Element, string>;
   private readonly moved = new Set<Element>();
@@ -55,7 +58,7 @@ class MaskWatch {
 
   constructor(
     private readonly wholePage: boolean,
-    deadline: number,
+    private readonly deadline: number,
     shownMedia?: string[],
   ) {
     this.pictures = shownMedia && new MediaWatch(new Set(shownMedia), wholePage);
@@ -63,13 +66,7 @@ class MaskWatch {
     const places = this.places();
     this.first = new Map([...places].map(([element, box]) => [element, JSON.stringify(box)]));
     this.secrets = [...places].flatMap(([element, box]) => (matches(element, FRAME_SELECTOR) ? [] : box));
-    const follow = (): void => {
-      // Before a capture beyond the viewport, Chrome shrinks the viewport to one pixel for a moment.
-      if (innerWidth > 1) this.compare();
-      if (Date.now() < deadline) this.animationFrame = requestAnimationFrame(follow);
-      else this.stop();
-    };
-    this.animationFrame = requestAnimationFrame(follow);
+    this.follow();
   }
 
   get media(): Box[] {
@@ -98,6 +95,19 @@ class MaskWatch {
   stop(): void {
     cancelAnimationFrame(this.animationFrame);
     this.stopObserving();
+  }
+
+  /** Asks for frames only while there is something to follow: a hundred documents that draw at once take seconds. */
+  private follow(): void {
+    if (Date.now() >= this.deadline) this.stop();
+    else if (!this.animationFrame && (this.elements.size > 0 || this.pictures || seeksEchoes())) {
+      this.animationFrame = requestAnimationFrame(() => {
+        this.animationFrame = 0;
+        // Before a capture beyond the viewport, Chrome shrinks the viewport to one pixel for a moment.
+        if (innerWidth > 1) this.compare();
+        this.follow();
+      });
+    }
   }
 
   private adopt(records: MutationRecord[]): void {

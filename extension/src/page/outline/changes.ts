@@ -6,7 +6,7 @@ import { buildItems } from './build.ts';
 import { findOverlays } from './modal.ts';
 import { documentItems } from './outline.ts';
 import { type Line, render } from './render.ts';
-import { outside } from './view.ts';
+import { type Band, outside } from './view.ts';
 
 /** A page of up to this many elements is compared whole. */
 const SMALL_PAGE = 2000;
@@ -46,6 +46,13 @@ function watch(): () => MutationRecord[] {
   };
 }
 
+function bandsRound(target?: Element): Band[] {
+  return [{ top: 0, bottom: innerHeight }, ...(target ? [rectOf(target)] : [])].map(({ top, bottom }) => ({
+    top: top - MARGIN,
+    bottom: Math.min(bottom, top + innerHeight) + MARGIN,
+  }));
+}
+
 /** Take it just before acting. `target` is the element that will be acted on, if it is known. */
 export function snapshot(target?: Element): Snapshot {
   const { dialogs } = findOverlays();
@@ -55,12 +62,7 @@ export function snapshot(target?: Element): Snapshot {
   let free = countElements() > SMALL_PAGE ? 0 : 2 * SMALL_PAGE;
   const skip = (element: Element): boolean => {
     if (free-- > 0) return false;
-    const around = [{ top: 0, bottom: innerHeight }, ...(target ? [rectOf(target)] : [])];
-    const bands = around.map(({ top, bottom }) => ({
-      top: top - MARGIN,
-      bottom: Math.min(bottom, top + innerHeight) + MARGIN,
-    }));
-    isOutside ??= outside(bands, target ? [target, ...dialogs] : dialogs);
+    isOutside ??= outside(bandsRound(target), target ? [target, ...dialogs] : dialogs);
     if (!isOutside(element)) return false;
     skipped.add(element);
     return true;

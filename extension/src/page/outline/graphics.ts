@@ -1,4 +1,4 @@
-import { firstChild, matches, rectOf, textContent } from '../dom/native.ts';
+import { firstElementChild, matches, rectOf, textContent } from '../dom/native.ts';
 import { plainRoleOf } from '../dom/role.ts';
 
 export const MAX_ICON = 48;
@@ -20,8 +20,7 @@ export function isGraphic(element: Element, tag: string, style: CSSStyleDeclarat
 
 function isEmptyBox(element: Element, tag: string, style: CSSStyleDeclaration): boolean {
   // The glyphs of icon fonts are private-use characters.
-  if (firstChild(element) && (!matches(element, ':not(:has(*))') || /[^\s\p{Co}]/u.test(textContent(element) ?? '')))
-    return false;
+  if (firstElementChild(element) || /[^\s\p{Co}]/u.test(textContent(element) ?? '')) return false;
   if (!/^(cell|listitem|)$/.test(plainRoleOf(element, tag)) || tag === 'hr' || tag === 'br') return false;
   const hasGlyph = (part: string): boolean => getComputedStyle(element, part).content !== 'none';
   return isPainted(style) || /\S/.test(textContent(element) ?? '') || hasGlyph('::before') || hasGlyph('::after');

@@ -1,4 +1,4 @@
-import { parentNode, rectOf, scrollHeight } from '../dom/native.ts';
+import { firstChild, firstElementChild, lastChild, parentNode, rectOf, scrollHeight, tagOf } from '../dom/native.ts';
 import { elementAt, parentOf } from '../dom/tree.ts';
 
 /** After this many siblings in a row that lie below, the rest are taken to lie below too. */
@@ -22,6 +22,12 @@ function pinnedElements(): (Element | null)[] {
   return [elementAt(innerWidth / 2, 10), elementAt(innerWidth / 2, innerHeight - 30)];
 }
 
+/** Measuring a span costs as much as measuring all that is in it, so one that only wraps another is left to that one. */
+function isWrappingSpan(element: Element): boolean {
+  const inner = tagOf(element) === 'span' && firstElementChild(element);
+  return inner === firstChild(element) && inner === lastChild(element) && inner !== null;
+}
+
 /** Tells a walk which elements lie outside all the bands. Those in `wanted`, and their ancestors, never do. */
 export function outside(bands: Band[], wanted: Element[]): (element: Element) => boolean {
   const kept = withAncestors([...wanted, ...pinnedElements()]);
@@ -31,6 +37,7 @@ export function outside(bands: Band[], wanted: Element[]): (element: Element) =>
     if (kept.has(element)) return false;
     const parent = parentNode(element);
     if (parent === missed.parent && missed.count >= MAX_MISSES) return true;
+    if (isWrappingSpan(element)) return false;
     const { top, height } = rectOf(element);
     // What has no box of its own may hold something that has.
     if (height === 0) return false;
