@@ -135,6 +135,6 @@ export async function startOver(consent: Consent, tab: Tab): Promise<void> {
     if (holder) await release(holder);
     await setTabChat(tab.id);
     showChat();
-    if (holder) await request('chats/stop', { chatId: holder });
+    if (holder) await request('chats/stop', { chatId: holder, release: true });
   });
 }

@@ -120,7 +120,7 @@ const STEPS = {
   crash: ({ crash }) => new Promise(() => process.stderr.write(`${crash}\n`, () => process.exit(3))),
   fail: ({ fail }) => Promise.reject(new Error(fail)),
   child({ child }) {
-    const { pid } = spawn(process.execPath, ['-e', 'setInterval(() => {}, 1000)'], {
+    const { pid } = spawn(process.execPath, ['-e', 'setTimeout(() => {}, 600_000)'], {
       detached: child === 'detached',
       stdio: 'ignore',
     });

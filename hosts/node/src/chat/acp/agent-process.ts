@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import * as acp from '@agentclientprotocol/sdk/unstable';
 import spawn from 'cross-spawn';
+import { SERVER_NAME } from '../../../../../protocol/client-snippets.ts';
 import { messageOf } from '../../../../../protocol/wire/errors.ts';
 import { isRecord } from '../../../../../protocol/wire/json.ts';
 import { configuredPort, endpointAt } from '../../state/home.ts';
@@ -50,6 +51,8 @@ export class AgentProcess {
   readonly closed: Promise<void>;
   readonly secrets: Secrets;
   capabilities: acp.AgentCapabilities = {};
+  /** The name that `tabduct connect` uses too, so that the session's server takes the place of that one. */
+  serverName: string = SERVER_NAME;
   onUpdate: (notification: acp.SessionNotification) => void = () => {};
   onPermission: (request: acp.RequestPermissionRequest) => Promise<acp.RequestPermissionOutcome> = async () => ({
     outcome: 'cancelled',
@@ -98,13 +101,15 @@ export class AgentProcess {
       clientInfo: { name: 'tabduct', title: 'Tabduct', version: VERSION },
       clientCapabilities: { auth: { terminal: true }, session: { notices: {} } },
     });
-    const { protocolVersion, agentCapabilities, authMethods } = await this.within(START_MS, request);
+    const { protocolVersion, agentCapabilities, agentInfo, authMethods } = await this.within(START_MS, request);
     const { agent } = this.options;
     if (protocolVersion !== acp.PROTOCOL_VERSION) {
       const cause = `${agent.title} speaks ACP ${protocolVersion}, and Tabduct speaks ${acp.PROTOCOL_VERSION}.`;
       throw new Problem(cause, 'Update the older of the two.');
     }
     this.capabilities = agentCapabilities ?? {};
+    // Codex's adapter drops a session's server that has the name of one in its config, as after `tabduct connect`.
+    if (/codex/i.test(agentInfo?.name ?? '')) this.serverName = `${SERVER_NAME}_chat`;
     this.learn({ signIn: signInMethods(agent, authMethods ?? []) });
   }
 

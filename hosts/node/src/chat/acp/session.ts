@@ -3,7 +3,7 @@ import type * as acp from '@agentclientprotocol/sdk/unstable';
 import type { AgentOption } from '../../../../../protocol/generated/chat-types.ts';
 import { Problem } from '../../state/problem.ts';
 import { isRemote } from '../agents/remote.ts';
-import { CHAT_TOOLSETS, SERVER_NAME } from '../toolsets.ts';
+import { CHAT_TOOLSETS } from '../toolsets.ts';
 import { type AgentProcess, START_MS } from './agent-process.ts';
 import { fromConfig, MODE_OPTION, MODEL_OPTION, type NewSession, optionsOf } from './options.ts';
 
@@ -100,18 +100,18 @@ export class Session {
 }
 
 /** Tabduct's tools, with the process's token. Every ACP agent takes stdio; HTTP saves a process and crosses ssh. */
-export function tabductServer({ capabilities, endpoint, secret, options }: AgentProcess): acp.McpServer {
+export function tabductServer({ capabilities, endpoint, secret, serverName, options }: AgentProcess): acp.McpServer {
   const tools = CHAT_TOOLSETS.join(',');
   if (capabilities.mcpCapabilities?.http) {
     const url = tools ? `${endpoint}?tools=${tools}` : endpoint;
-    return { type: 'http', name: SERVER_NAME, url, headers: [{ name: 'Authorization', value: `Bearer ${secret}` }] };
+    return { type: 'http', name: serverName, url, headers: [{ name: 'Authorization', value: `Bearer ${secret}` }] };
   }
   if (isRemote(options.agent)) {
     const cause = `${options.agent.title} cannot use MCP over HTTP, so over ssh it would have no browser tools.`;
     throw new Problem(cause, 'Update it, or run it on this computer.');
   }
   return {
-    name: SERVER_NAME,
+    name: serverName,
     command: process.execPath,
     args: [join(import.meta.dirname, 'mcp.cjs'), ...(tools ? ['--tools', tools] : [])],
     env: [

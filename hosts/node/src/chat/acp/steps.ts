@@ -1,15 +1,9 @@
 import type { ContentBlock, ToolCallContent, ToolCallUpdate } from '@agentclientprotocol/sdk/unstable';
 import { declarations } from '../../../../../protocol/generated/declarations.ts';
 import type { EntryOf } from '../history/entries.ts';
-import { SERVER_NAME } from '../toolsets.ts';
 
 const TITLE_CHARS = 300;
 const DETAIL_CHARS = 2000;
-/** How agents name a tool of an MCP server. */
-const OWN_TOOL = [
-  new RegExp(`^(?:Tool: |mcp__|mcp[._])?${SERVER_NAME}(?:__|[_./]|: )(\\w+)$`),
-  new RegExp(`^(\\w+) \\(${SERVER_NAME} MCP Server\\)$`),
-];
 
 export const cut = (text: string, max: number): string =>
   text.length <= max
@@ -39,11 +33,14 @@ export const contentOf = ({ content }: ToolCallUpdate): string | undefined =>
 
 /**
  * Whether the call is to one of Tabduct's tools, which the gate judges. The title of a command or an edit is the
- * model's to choose, so no such kind counts.
+ * model's to choose, so no such kind counts. Codex gives MCP calls the kind of a command, and marks them.
  */
-export function isOwnTool({ name, title, kind }: ToolCallUpdate): boolean {
-  if (kind && kind !== 'other') return false;
-  return OWN_TOOL.some((pattern) => Object.hasOwn(declarations, pattern.exec(name ?? title ?? '')?.[1] ?? ''));
+export function isOwnTool({ name, title, kind, _meta }: ToolCallUpdate, server: string): boolean {
+  if (kind && kind !== 'other' && _meta?.is_mcp_tool_call !== true) return false;
+  const spellings = [`^(?:mcp__|mcp[._])?${server}(?:__|[_./]|: )(\\w+)$`, `^(\\w+) \\(${server} MCP Server\\)$`];
+  return spellings.some((pattern) =>
+    Object.hasOwn(declarations, new RegExp(pattern).exec(name ?? title ?? '')?.[1] ?? ''),
+  );
 }
 
 /** The tool calls of one turn. Agents repeat fields in each update, and only what changed is logged. */

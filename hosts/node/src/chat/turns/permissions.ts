@@ -32,10 +32,13 @@ export class Permissions {
     private readonly onWaiting: (waiting: boolean) => void,
   ) {}
 
-  async request({ toolCall, options: offered }: RequestPermissionRequest): Promise<RequestPermissionOutcome> {
+  async request(
+    { toolCall, options: offered }: RequestPermissionRequest,
+    server: string,
+  ): Promise<RequestPermissionOutcome> {
     const options = offered.map(({ optionId, name, kind }) => ({ id: optionId, name, kind }));
     const allow = options.find(({ kind }) => kind === 'allow_once');
-    if (allow && isOwnTool(toolCall)) return outcomeOf(allow.id);
+    if (allow && isOwnTool(toolCall, server)) return outcomeOf(allow.id);
     const id = `${this.turn}:${++this.count}`;
     const input = [show(toolCall.rawInput), contentOf(toolCall)].filter(Boolean).join('\n');
     const title = cut(toolCall.title ?? toolCall.name ?? 'A tool', SHOWN_CHARS);

@@ -158,10 +158,11 @@ export class RunningTurn {
     const { steps } = this.recorder;
     const blocks = await prompt();
     session.onUpdate = (update) => this.take(update, session);
-    process.onPermission = async (request) =>
-      this.interruption
-        ? { outcome: 'cancelled' }
-        : this.permissions.request({ ...request, toolCall: process.secrets.hideIn(steps.complete(request.toolCall)) });
+    process.onPermission = async (request) => {
+      if (this.interruption) return { outcome: 'cancelled' };
+      const toolCall = process.secrets.hideIn(steps.complete(request.toolCall));
+      return this.permissions.request({ ...request, toolCall }, process.serverName);
+    };
     const answered = session.prompt(blocks);
     try {
       return (await Promise.race([answered, this.interrupted])) ?? (await this.cancel(seat, session, answered));
