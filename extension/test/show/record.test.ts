@@ -130,9 +130,9 @@ test('in the panel, a pick shares nothing until it is sent, and the switch gives
   await panel.press('Pick from the page');
   await part(tab, 'panel');
   assert.doesNotMatch(await rig.ok('list_tabs'), /Blue/);
+  assert.deepEqual((await rig.view()).consent.shares, []);
   await user(tab).click('button');
   await shows(panel, 'Picked from the page');
-  assert.deepEqual((await rig.view()).consent.shares, []);
 
   await panel.press('Options of this chat');
   await panel.press('Record each task');

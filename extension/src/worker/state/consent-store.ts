@@ -1,7 +1,9 @@
+import { chatAgentId } from '../../../../protocol/agents.ts';
 import { stored } from '../../browser/storage.ts';
 import { type Access, accessTo, type TabAt } from '../../consent/access.ts';
+import { originOf } from '../../consent/origins.ts';
 import { applyOtherChange, type OtherChange } from '../../consent/other-changes.ts';
-import { expiresAt, removeExpired } from '../../consent/shares.ts';
+import { addShare, expiresAt, removeExpired } from '../../consent/shares.ts';
 import { type Consent, EMPTY_RUN, INITIAL_CONSENT } from '../../consent/state.ts';
 import { applyUserChange, type UserChange } from '../../consent/user-changes.ts';
 
@@ -16,6 +18,8 @@ const slot = stored<Consent>('consent', 1);
 /** The one copy of consent. A change takes effect at once; its promise resolves when it is stored. */
 export class ConsentStore {
   private readonly listeners: ((event: ConsentEvent) => void)[] = [];
+  /** By reader: see `forGesture`. */
+  private readonly gestures = new Map<string, TabAt>();
   private expiryTimer?: ReturnType<typeof setTimeout>;
 
   private constructor(private state: Consent) {
@@ -34,7 +38,20 @@ export class ConsentStore {
   }
 
   access(agent: string, tab: TabAt): Access {
-    return accessTo(this.state, agent, tab, Date.now());
+    const [now, given] = [Date.now(), this.gestures.get(agent)];
+    if (!given) return accessTo(this.state, agent, tab, now);
+    const share = { tab: given.id, origin: originOf(given.url), agents: [agent], given: true };
+    return accessTo(addShare(this.state, { ...share, scope: 'tab', level: 'read' }, now), agent, tab, now);
+  }
+
+  /**
+   * Only for a gesture of the user's that reads a page for them. While `work` runs, a reader with a random id can read
+   * that tab as if it were shared. Nothing is stored or announced, so the tab is not grouped, logged or left shared.
+   */
+  async forGesture<T>(tab: TabAt, work: (reader: string) => Promise<T>): Promise<T> {
+    const reader = chatAgentId(crypto.randomUUID());
+    this.gestures.set(reader, tab);
+    return work(reader).finally(() => this.gestures.delete(reader));
   }
 
   /** Only for a gesture in the extension's own pages or menus, and for what the user approved on a card. */

@@ -5,7 +5,6 @@ export const PICK_PORT = 'ui/pick';
 
 export interface PickRequest {
   tab: ChromeTabId;
-  chatId?: string;
 }
 
 export interface PickReply {

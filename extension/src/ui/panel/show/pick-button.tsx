@@ -8,7 +8,7 @@ import type { PanelProps } from '../parts.ts';
 import { PICK_PORT, type PickReply, type PickRequest } from './contract.ts';
 
 /** What the user picks joins the message being written, and reaches the agent only when that is sent. */
-export function PickButton({ tab, chatId, draft }: PanelProps): VNode {
+export function PickButton({ tab, draft }: PanelProps): VNode {
   const isPicking = useSignal(false);
   const end = (): void => {
     isPicking.value = false;
@@ -18,7 +18,7 @@ export function PickButton({ tab, chatId, draft }: PanelProps): VNode {
     if (!isPicking.value) return undefined;
     problem.value = undefined;
     const port = chrome.runtime.connect({ name: PICK_PORT });
-    port.postMessage({ tab: tab.id, chatId } satisfies PickRequest);
+    port.postMessage({ tab: tab.id } satisfies PickRequest);
     port.onDisconnect.addListener(end);
     port.onMessage.addListener(({ picked, failed }: PickReply) => {
       if (failed) problem.value = t('showPickFailed');
