@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
 const GRACE_MS = 1000;
-const POLL_MS = 10;
+const POLL_MS = 40;
 const run = promisify(execFile);
 
 /** `group` spares descendants that have left the process group, such as a browser opened for a sign-in. */
@@ -21,25 +21,40 @@ export async function endTree(pid: number, reach: Reach): Promise<void> {
   for (const until = Date.now() + GRACE_MS; alive.length > 0 && Date.now() < until; ) {
     await sleep(POLL_MS);
     alive = alive.filter((group) => signal(group, 0));
+    // Orphans that have ended still answer a signal until they are collected, which in a container may be never.
+    const table = alive.length > 0 ? await processTable() : [];
+    if (table.length > 0) alive = alive.filter((group) => table.some((row) => row.group === group && !row.ended));
   }
   for (const group of alive) signal(group, 'SIGKILL');
 }
 
 /** Agents run shell commands in groups of their own, which a signal to the agent's group does not reach. */
 async function groupsUnder(root: number): Promise<number[]> {
-  const { stdout } = await run('ps', ['-A', '-o', 'pid=,ppid=,pgid=']).catch(() => ({ stdout: '' }));
-  const rows = stdout.split('\n').map((line) => line.trim().split(/\s+/).map(Number));
+  const rows = await processTable();
   const members = new Set([root]);
   const groups = new Set([root]);
   // A Set's iterator also visits what is added on the way.
   for (const member of members) {
-    for (const [pid, parent, group] of rows) {
-      if (!pid || !group || (parent !== member && group !== member)) continue;
+    for (const { pid, parent, group } of rows) {
+      if (parent !== member && group !== member) continue;
       members.add(pid);
       groups.add(group);
     }
   }
   return [...groups];
+}
+
+/** Empty where there is no `ps`. */
+async function processTable(): Promise<{ pid: number; parent: number; group: number; ended: boolean }[]> {
+  const { stdout } = await run('ps', ['-A', '-o', 'pid=,ppid=,pgid=,stat=']).catch(() => ({ stdout: '' }));
+  // A signal to group 0 would reach this process's own, and one to group 1 every process of the user.
+  const rows = [...stdout.matchAll(/^ *(\d+) +(\d+) +(\d+) +(\S)/gm)].filter(([, , , group]) => Number(group) > 1);
+  return rows.map(([, pid, parent, group, state]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    group: Number(group),
+    ended: state === 'Z',
+  }));
 }
 
 /** Whether the group still exists. */
