@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { refIn, useRig } from '../rig/index.ts';
+import { answer, assertRefused, nextCard } from '../consent/helpers.ts';
+import { refIn, until, useRig } from '../rig/index.ts';
 import { act, refused } from './support.ts';
 
 const rig = useRig();
@@ -153,3 +154,26 @@ for (const active of [true, false]) {
     });
   });
 }
+
+test('an approval shows the text of a Monaco editor, and is void when that changes', async () => {
+  const tab = await open(EDITORS.Monaco, { level: 'ask' });
+  await tab.evaluate("document.body.insertAdjacentHTML('beforeend', '<button id=run>Run</button>')");
+  const drawn = (text) => until(async () => (await tab.evaluate('app.innerText')).includes(text));
+  await drawn('old');
+  for (const [tool, args, added] of [
+    ['click', { selector: '#run' }, 'one'],
+    ['press_key', { selector: '.native-edit-context', key: 'Control+Enter' }, 'two'],
+  ]) {
+    const call = tab.call(tool, args);
+    const { drafts } = (await nextCard(rig)).question.steps[0].facts;
+    assert.deepEqual(
+      drafts.map(({ value }) => value),
+      [await stateOf(tab)],
+    );
+    await tab.evaluate("app.querySelector('.native-edit-context').focus()");
+    await tab.withSession((session) => session.send('Input.insertText', { text: added }));
+    await drawn(added);
+    await answer(rig);
+    assertRefused(await call, 'APPROVAL_VOID');
+  }
+});

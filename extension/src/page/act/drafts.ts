@@ -4,8 +4,9 @@ import { isSecretField } from '../dom/secrets.ts';
 import { containsDeep, parentOf, queryAllDeep } from '../dom/tree.ts';
 import { elementOf, refOf } from '../refs.ts';
 import { isShown } from './aim.ts';
-import { closest, isEditable, isTerminal, lineage } from './controls.ts';
-import { cut, textOf } from './facts.ts';
+import { closest, drawnEditorOf, fieldOf, isEditable, isTerminal, lineage } from './controls.ts';
+import { cut } from './facts.ts';
+import { shownText } from './read-back.ts';
 
 interface Editor {
   /** The field itself, or the frame that is one. */
@@ -24,9 +25,9 @@ export function draftsNear({ ref }: { ref: string }): FieldFacts[] {
   const multiline = editors.filter(({ field }) => !(field instanceof HTMLInputElement));
   const holders = new Set((multiline.length > 0 ? multiline : editors).flatMap(({ element }) => [...lineage(element)]));
   const scope = lineage(control).find((ancestor) => holders.has(ancestor));
-  return editors.flatMap((editor) =>
-    scope && editor.element !== control && containsDeep(scope, editor.element) ? draftOf(editor) : [],
-  );
+  // A control's own text is among its facts, but for that of an editor which draws it.
+  const others = editors.filter(({ element }) => element !== control || drawnEditorOf(element));
+  return others.flatMap((editor) => (scope && containsDeep(scope, editor.element) ? draftOf(editor) : []));
 }
 
 function editorAt(element: Element): Editor[] {
@@ -36,11 +37,13 @@ function editorAt(element: Element): Editor[] {
   }
   const parent = parentOf(element);
   const isOutermost = isEditable(element) && !(parent && isEditable(parent));
-  return isOutermost && isShown(element) && !isTerminal(element) ? [{ element, field: element }] : [];
+  const drawn = drawnEditorOf(element);
+  if (drawn && fieldOf(drawn) !== element) return [];
+  return isOutermost && isShown(drawn ?? element) && !isTerminal(element) ? [{ element, field: element }] : [];
 }
 
 function draftOf({ element, field }: Editor): FieldFacts[] {
-  const text = textOf(field);
+  const text = shownText(field);
   if (text.trim() === '') return [];
   const secret = isSecretField(element);
   const label = nameOf(element) || element.ariaLabel || element.getAttribute('title') || '';
