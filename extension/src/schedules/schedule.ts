@@ -32,6 +32,8 @@ export interface RunRecord {
   chatId?: string;
   /** Why it failed. */
   problem?: string;
+  /** How many of its calls went beyond the schedule, or met a tab that had left its sites. */
+  refusals?: number;
   webhookProblem?: string;
 }
 

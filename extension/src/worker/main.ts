@@ -75,7 +75,9 @@ async function start(): Promise<Core> {
   const exposure = new Exposure(consent, (policy) =>
     [actWatchers, observeWatchers, focusWatchers, devWatchers].flatMap((make) => make(policy)),
   );
-  const core = { state, exposure, gate: new Gate(state, exposure, tools), scheduler: new Scheduler(state) };
+  const scheduler = new Scheduler(state);
+  const gate = new Gate(state, exposure, tools, (agent, code) => scheduler.runs.noteFailure(agent, code));
+  const core = { state, exposure, gate, scheduler };
   // Tabs that closed while the extension was not running.
   for (const tab of sharedTabs(state)) if (!(await getTab(tab))) forgetTab(core, tab);
   return core;

@@ -77,7 +77,7 @@ test('a schedule that came due while the browser was closed runs after the resta
   await rig.worker.evaluate(ageStoredSchedule, 2 * HOUR);
   await rig.restart();
 
-  const { outcome, chatId } = await lastRun();
+  const { outcome, chatId, refusals } = await lastRun();
   assert.equal(outcome, 'done');
   const codes = agent.records('result').map(({ text }) => /^[A-Z_]{5,}/.exec(text)?.[0] ?? 'ok');
   assert.deepEqual(codes, ['ok', 'ok', ...Array(7).fill('NOT_ALLOWED'), 'ok']);
@@ -85,6 +85,7 @@ test('a schedule that came due while the browser was closed runs after the resta
   await until(() => posts.length > 0, { what: 'the webhook' });
   assert.deepEqual([posts.length, posts[0].schedule, posts[0].chatId], [1, 'Report', chatId]);
   assert.match(posts[0].answer, /Sales: 42/);
+  assert.deepEqual([refusals, posts[0].refusals], [7, 7]);
   const { result } = await rig.command({ type: 'chat', name: 'chats/list', params: {} });
   assert.deepEqual([result.chats[0].info.id, result.chats[0].info.schedule.name], [chatId, 'Report']);
   assert.ok((await notificationsOf(rig)).some((key) => key.includes(chatId)));
@@ -158,6 +159,7 @@ test('the panel makes a schedule, runs it, and deletes it', async () => {
   await choose(panel, 'Agent', 'robot');
   await choose(panel, 'Repeat', 'Cron');
   await panel.fill('Cron pattern', 'often');
+  await shows(panel, 'a program on your computer');
   await panel.press('Approve and save');
   await shows(panel, 'A cron pattern has five fields');
   await assertAccessible(panel);

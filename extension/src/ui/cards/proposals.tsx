@@ -42,12 +42,18 @@ export function ProposedTask({ task, agent }: { task: string; agent: string }): 
   return (
     <>
       <Exact text={task} />
-      {agent !== BUILTIN_AGENT && (
-        <p class="warning">
-          <Icon name="warning" />
-          {t('delegateWarning')}
-        </p>
-      )}
+      <AgentWarning agent={agent} />
     </>
+  );
+}
+
+/** Sites and level bind an agent only in the browser. */
+export function AgentWarning({ agent }: { agent: string }): VNode | null {
+  if (agent === BUILTIN_AGENT) return null;
+  return (
+    <p class="warning">
+      <Icon name="warning" />
+      {t('delegateWarning')}
+    </p>
   );
 }

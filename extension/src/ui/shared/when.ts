@@ -1,4 +1,4 @@
-import type { When } from '../../schedules/schedule.ts';
+import type { RunRecord, When } from '../../schedules/schedule.ts';
 import { nextTime } from '../../schedules/timing.ts';
 import { oneLine, plural, t } from './text.ts';
 
@@ -36,6 +36,11 @@ export function describeWhen(when: When): string {
   if (!simple) return t('scheduleByCron', oneLine(when.pattern));
   const time = new Date(`2000-01-01T${simple.time}`).toLocaleTimeString(t('language'), { timeStyle: 'short' });
   return t(`scheduleAt_${simple.days}`, time);
+}
+
+export function describeRun({ outcome, refusals }: RunRecord): string {
+  const ending = t(`scheduleOutcome_${outcome}`);
+  return refusals ? `${ending} ${plural('scheduleRefusals', refusals)}` : ending;
 }
 
 /** Few people can read a cron pattern, and anyone can read its first two times. */

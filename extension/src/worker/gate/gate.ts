@@ -1,6 +1,6 @@
 import { ToolError } from '../../../../protocol/errors.ts';
 import { declarations } from '../../../../protocol/generated/declarations.ts';
-import type { CallParams, CallResult, ToolName } from '../../../../protocol/generated/types.ts';
+import type { Agent, CallParams, CallResult, ErrorCode, ToolName } from '../../../../protocol/generated/types.ts';
 import { isToolName, parseArguments, parseToolName } from '../../../../protocol/tools.ts';
 import type { BrowserTool, TabHandle, TabTool, ToolOutput, Tools } from '../handles.ts';
 import type { CallChannel } from '../link/contract.ts';
@@ -40,6 +40,7 @@ export class Gate {
     private readonly state: WorkerState,
     private readonly exposure: Exposure,
     private readonly tools: Tools,
+    private readonly onFailure: (agent: Agent, code: ErrorCode) => void,
   ) {
     this.popups = new Popups(state);
     state.consent.onChange(({ cause }) => {
@@ -105,6 +106,7 @@ export class Gate {
     output = await checks.then(() => output, ToolError.from);
     await job.finish();
     this.runs.delete(run);
+    if (output instanceof ToolError) this.onFailure(job.agent, output.code);
     const result =
       output instanceof ToolError
         ? failure(output, job, isToolName(tool) && declarations[tool].changes)

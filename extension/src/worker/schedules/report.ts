@@ -1,5 +1,6 @@
 import type { RunRecord, Schedule } from '../../schedules/schedule.ts';
 import { oneLine, t } from '../../ui/shared/text.ts';
+import { describeRun } from '../../ui/shared/when.ts';
 import { explain } from '../chat/relay.ts';
 import type { WorkerState } from '../state/state.ts';
 import { notify } from '../surfaces/notifications.ts';
@@ -8,7 +9,7 @@ import { notify } from '../surfaces/notifications.ts';
 export async function report(state: WorkerState, schedule: Schedule, last: RunRecord, answer = ''): Promise<void> {
   const { schedules, link, consent } = state;
   const { id, name, webhook } = schedule;
-  const { outcome, chatId, startedAt } = last;
+  const { outcome, chatId, startedAt, refusals = 0 } = last;
   const tell = async (message: string): Promise<void> => {
     const [window] = await chrome.windows.getAll({ windowTypes: ['normal'] });
     // A click on a chat's notification opens that chat in the panel.
@@ -16,14 +17,14 @@ export async function report(state: WorkerState, schedule: Schedule, last: RunRe
     notify({ consent: () => consent.current }, key, { title: oneLine(name), message });
   };
   void schedules.update(id, { running: undefined, last });
-  if (outcome !== 'stopped') await tell(t(`scheduleOutcome_${outcome}`));
+  if (outcome !== 'stopped') await tell(describeRun(last));
   if (webhook === undefined) return;
   try {
-    const body = { schedule: name, outcome, answer, startedAt: new Date(startedAt).toISOString(), chatId };
+    const body = { schedule: name, outcome, refusals, answer, startedAt: new Date(startedAt).toISOString(), chatId };
     await link.chat('schedules/post', { url: webhook, report: body });
   } catch (error) {
     if (schedules.get(id)?.last === last)
       await schedules.update(id, { last: { ...last, webhookProblem: explain(error) } });
-    await tell(`${t(`scheduleOutcome_${outcome}`)} ${t('scheduleWebhookFailed')}`);
+    await tell(`${describeRun(last)} ${t('scheduleWebhookFailed')}`);
   }
 }

@@ -1,6 +1,7 @@
-import { runAgentId } from '../../../../protocol/agents.ts';
+import { chatIdOf, runAgentId } from '../../../../protocol/agents.ts';
 import type { ChatNotice } from '../../../../protocol/chat.ts';
 import type { EndReason } from '../../../../protocol/generated/chat-types.ts';
+import type { Agent, ErrorCode } from '../../../../protocol/generated/types.ts';
 import { getTab } from '../../browser/tabs.ts';
 import type { Outcome, Schedule } from '../../schedules/schedule.ts';
 import { explain } from '../chat/relay.ts';
@@ -8,6 +9,8 @@ import type { WorkerState } from '../state/state.ts';
 import { report } from './report.ts';
 
 const OUTCOMES: Partial<Record<EndReason, Outcome>> = { done: 'done', stopped: 'stopped' };
+
+const REFUSALS: ErrorCode[] = ['NOT_ALLOWED', 'READ_ONLY', 'SITE_BLOCKED', 'TAB_PAUSED'];
 
 const LEVEL_NOTES = {
   read: 'You can open and read pages, and change nothing.',
@@ -24,8 +27,8 @@ function promptOf({ prompt, sites, level }: Schedule): string {
 
 /** Starts and ends runs. A run's grant is made here from the approved schedule, and lives only as long as the run. */
 export class Runs {
-  /** The chats whose end this worker will hear of. */
-  private readonly followed = new Set<string>();
+  /** The chats whose end this worker will hear of, each with its count of refused calls. */
+  private readonly followed = new Map<string, number>();
 
   constructor(private readonly state: WorkerState) {
     state.link.onChatNotice((notice) => this.hear(notice));
@@ -45,7 +48,7 @@ export class Runs {
     const { consent, link, schedules } = this.state;
     const { id, name, agent, sites, level } = schedule;
     const [chatId, startedAt] = [crypto.randomUUID(), Date.now()];
-    this.followed.add(chatId);
+    this.followed.set(chatId, 0);
     try {
       // Stored first: after a crash a run may be lost, but it is never repeated.
       await schedules.update(id, { running: { chatId, startedAt } });
@@ -67,7 +70,14 @@ export class Runs {
 
   /** The grants end now. The runs are reported when the host can be reached again. */
   loseAll(): void {
-    for (const chatId of this.followed) this.revoke(chatId);
+    for (const chatId of this.followed.keys()) this.revoke(chatId);
+  }
+
+  /** An agent that was signed out, or could not take its one step, still ends its turn as done. */
+  noteFailure(agent: Agent, code: ErrorCode): void {
+    const chatId = chatIdOf(agent) ?? '';
+    const count = this.followed.get(chatId);
+    if (count !== undefined && REFUSALS.includes(code)) this.followed.set(chatId, count + 1);
   }
 
   private hear({ name, params }: ChatNotice): void {
@@ -92,10 +102,16 @@ export class Runs {
     answer = '',
     hasChat = true,
   ): void {
+    const refusals = this.followed.get(chatId);
     this.revoke(chatId);
     void this.closeTabs(chatId);
     const problem = outcome === 'failed' ? answer : undefined;
-    void report(this.state, schedule, { startedAt, outcome, problem, chatId: hasChat ? chatId : undefined }, answer);
+    void report(
+      this.state,
+      schedule,
+      { startedAt, outcome, problem, refusals, chatId: hasChat ? chatId : undefined },
+      answer,
+    );
   }
 
   private revoke(chatId: string): void {

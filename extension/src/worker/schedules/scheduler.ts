@@ -10,12 +10,17 @@ export const SCHEDULE_ALARM = 'schedule';
 const MAX_RUN_MS = 30 * 60_000;
 /** Further ones that are due wait their turn: after a restart, many can be. */
 const MAX_RUNS_AT_ONCE = 2;
+/** An alarm is a fixed instant, and a cron time moves with the time zone, of whose change Chrome tells nothing. */
+const ZONE_CHECK_MS = 5 * 60_000;
+/** An alarm that is this late was slept through. The network takes a moment to come back, and has no event here. */
+const WAKING = { lateMs: 60_000, graceMs: 2 * 60_000, checkMs: 30_000 };
 
 /** Starts what is due. With no schedule it sets no alarm and sends the host nothing. */
 export class Scheduler {
-  private readonly runs: Runs;
+  readonly runs: Runs;
   private isTickQueued = false;
   private alarmAt?: number;
+  private wokeAt = Number.NEGATIVE_INFINITY;
 
   constructor(private readonly state: WorkerState) {
     const { link, schedules, consent } = state;
@@ -81,9 +86,13 @@ export class Scheduler {
 
   private tick(): void {
     const now = Date.now();
-    if (this.isConnected) for (const schedule of this.state.schedules.all) this.advance(schedule, now);
+    if (now - (this.alarmAt ?? now) > WAKING.lateMs) this.wokeAt = now;
+    const awaitsNetwork = !navigator.onLine && now < this.wokeAt + WAKING.graceMs;
+    if (this.isConnected) for (const schedule of this.state.schedules.all) this.advance(schedule, now, awaitsNetwork);
     const times = this.state.schedules.all.flatMap((each) => [
       dueAt(each),
+      awaitsNetwork ? now + WAKING.checkMs : undefined,
+      each.enabled && each.when.kind === 'cron' ? now + ZONE_CHECK_MS : undefined,
       each.running && each.running.startedAt + MAX_RUN_MS,
     ]);
     // What is due and has not started waits for the link or for a run to end, and both wake this.
@@ -94,7 +103,7 @@ export class Scheduler {
     this.alarmAt = when;
   }
 
-  private advance(schedule: Schedule, now: number): void {
+  private advance(schedule: Schedule, now: number, awaitsNetwork: boolean): void {
     const { running } = schedule;
     const isLost = this.runs.isLost(schedule);
     if (isLost || (running && now >= running.startedAt + MAX_RUN_MS)) {
@@ -102,7 +111,7 @@ export class Scheduler {
       return;
     }
     const verdict = judgeDue(schedule, now);
-    if (verdict === 'wait' || (verdict === 'run' && this.runs.count >= MAX_RUNS_AT_ONCE)) return;
+    if (verdict === 'wait' || (verdict === 'run' && (awaitsNetwork || this.runs.count >= MAX_RUNS_AT_ONCE))) return;
     void this.state.schedules.update(schedule.id, { handledUntil: now });
     if (verdict === 'run') void this.runs.start(schedule);
     if (verdict === 'miss') void report(this.state, schedule, { startedAt: dueAt(schedule) ?? now, outcome: 'missed' });

@@ -12,6 +12,7 @@ import {
   type Schedule,
   type ScheduleChange,
 } from '../../../schedules/schedule.ts';
+import { AgentWarning } from '../../cards/proposals.tsx';
 import { Button, Choice } from '../../shared/controls.tsx';
 import { oneLine, t } from '../../shared/text.ts';
 import { describeFirstRuns } from '../../shared/when.ts';
@@ -121,6 +122,7 @@ export function ScheduleForm({ schedule, url, filter, onClose }: FormProps): VNo
         options={agents.value.map((each): [string, string] => [each.name, oneLine(each.title)])}
         onChange={(chosen) => (fields.value = { ...fields.value, agent: chosen })}
       />
+      {fields.value.agent && <AgentWarning agent={fields.value.agent} />}
       <div>
         <label>
           {t('scheduleWebhook')}

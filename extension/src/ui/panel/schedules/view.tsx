@@ -5,7 +5,7 @@ import type { Schedule, ScheduleChange } from '../../../schedules/schedule.ts';
 import { dueAt } from '../../../schedules/timing.ts';
 import { Button } from '../../shared/controls.tsx';
 import { oneLine, t } from '../../shared/text.ts';
-import { describeTime, describeWhen } from '../../shared/when.ts';
+import { describeRun, describeTime, describeWhen } from '../../shared/when.ts';
 import { send } from '../../shared/worker.ts';
 import type { PanelProps } from '../parts.ts';
 import { openChat } from '../route.ts';
@@ -71,9 +71,8 @@ function Row({ schedule, tab, onEdit }: { schedule: Schedule; tab: number; onEdi
         {describeNext(schedule)}
       </p>
       {last && (
-        <p class={last.outcome === 'done' || last.outcome === 'stopped' ? 'hint' : 'hint error'}>
-          {t('scheduleLast', describeTime(last.startedAt), t(`scheduleOutcome_${last.outcome}`))}{' '}
-          {oneLine(last.problem ?? '')}
+        <p class={(last.outcome === 'done' || last.outcome === 'stopped') && !last.refusals ? 'hint' : 'hint error'}>
+          {t('scheduleLast', describeTime(last.startedAt), describeRun(last))} {oneLine(last.problem ?? '')}
         </p>
       )}
       {last?.webhookProblem && <p class="hint error">{oneLine(last.webhookProblem)}</p>}

@@ -11,7 +11,8 @@ const escapeMarkup = (text: string): string =>
 /** Schedules live in the extension, which never contacts the network. So their reports are posted from here. */
 export function addSchedules({ link }: ChatServices): void {
   link.handle('schedules/post', async ({ url, report }) => {
-    const text = escapeMarkup(`${report.schedule}: ${report.outcome}\n${report.answer}`.trim());
+    const refused = report.refusals > 0 ? ` (refused steps: ${report.refusals})` : '';
+    const text = escapeMarkup(`${report.schedule}: ${report.outcome}${refused}\n${report.answer}`.trim());
     const release = link.hold();
     // A webhook's address is its secret, so no message repeats it. A redirect would lead to one that the user did not set.
     const response = await fetch(url, {
