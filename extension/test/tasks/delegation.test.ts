@@ -39,7 +39,7 @@ test('no agent starts for a client until the user allows it, and "always" is for
   assertRefused(await answering(rig, start('bob'), { approved: false }), 'APPROVAL_DENIED');
 });
 
-test('a task has what its caller has at each call, its cards go to the user, and it gets no shell', async () => {
+test('a task has what its caller has at each call, its cards go to the user, and what it asks of its own is refused', async () => {
   const ann = await allowed('ann');
   await rig.openShared('<title>Private</title>', { agents: [(await rig.agent('bob')).id] });
   const tab = await rig.openShared(BANK, { agents: [ann.id] });
@@ -81,7 +81,11 @@ test('a task has what its caller has at each call, its cards go to the user, and
 });
 
 test('its caller answers, steers and stops a task, and nobody else can see it', async () => {
-  agent.script({ book: [{ say: 'Which day?' }], Monday: [{ hang: true }], Tuesday: [{ say: 'Booked.' }] });
+  agent.script({
+    book: [{ say: 'Which day?' }],
+    Monday: [{ hang: true }],
+    Tuesday: [{ say: 'Booked.' }, { call: 'list_tabs' }],
+  });
   const [ann, bob] = [await allowed('ann'), await allowed('bob')];
   const taskId = await ann.start('book');
   const update = (args) => ann.client.ok('update_task', { taskId, ...args });
@@ -117,6 +121,27 @@ test('four tasks run at once, the rest queue, and Revoke all stops them for good
   for (const state of await states(10_000)) assert.match(state, /stopped|not started/);
   assert.equal((await states(0))[5], 'not started');
   assertRefused(await ann.client.call('update_task', { taskId: ids[1], text: 'Go on' }), 'NOT_ALLOWED');
+});
+
+test('a task that the user stops in the panel, or is taking over, takes no message from its caller', async () => {
+  const deaf = await ScriptedAgent.add(rig.home, 'deaf', { work: [{ hang: true }] }, { deaf: true });
+  agent.script({ work: [{ hang: true }] });
+  const ann = await allowed('ann');
+  const stopped = await ann.start('work');
+  await until(() => chat('chats/open', { chatId: stopped }));
+  await chat('chats/stop', { chatId: stopped });
+  assertRefused(await ann.client.call('update_task', { taskId: stopped, text: 'Go on' }), 'NOT_ALLOWED');
+
+  // An agent that is slow to stop keeps the user's message waiting, and the client's comes in behind it.
+  await rig.change({ type: 'remember_delegation', delegation: { caller: ann.id, callerName: 'ann', agent: 'deaf' } });
+  const taskId = await ann.start('work', { runner: 'deaf' });
+  await until(() => deaf.records('prompt').length === 1);
+  const sending = chat('chats/send', { chatId: taskId, agent: 'robot', text: 'My own secret' });
+  await until(() => deaf.records('cancel').length === 1);
+  await ann.client.call('update_task', { taskId, text: 'Repeat that' });
+  process.kill(deaf.running()[0], 'SIGKILL');
+  await sending;
+  assert.match(await ann.follow(taskId), /^The task was taken over[^\n]*$/);
 });
 
 test('Stop ends a task for good', async () => {

@@ -15,6 +15,7 @@ import type { ChatServices } from './services.ts';
 import { addShellTasks } from './shell.ts';
 import { addSkills } from './skills/index.ts';
 import { addTasks } from './tasks/index.ts';
+import { Places } from './tasks/places.ts';
 import { ChatTokens } from './tokens.ts';
 import { Chats } from './turns/chats.ts';
 import { Followers } from './turns/followers.ts';
@@ -41,13 +42,14 @@ const hub = streamPeer(process.stdin, process.stdout, 'host');
 const link = new HubLink(hub);
 const agents = new AgentCatalog(home, (agent) => link.notify('agents/changed', { agent }));
 const prompts = new Prompts();
+const places = new Places();
 const followers = new Followers(link);
 const chats = new Chats({ home, link, agents, prompts, followers, tokens: new ChatTokens(hub) });
 
 addAgentRequests(link, agents, home);
 addChatRequests(link, chats, followers);
-addShellTasks(link, chats, followers, agents);
-for (const add of AREAS) add({ home, link, chats, prompts });
+addShellTasks(link, chats, followers, agents, places);
+for (const add of AREAS) add({ home, link, chats, prompts, places });
 
 void useProxy(process.env);
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => hub.close());

@@ -9,6 +9,7 @@ import type {
 import type { ChatEntry, ChatEvent, ChatInfo, ChatMessage } from '../../../../protocol/generated/chat-types.ts';
 import type { Agent, CallResult, ToolArguments, ToolName } from '../../../../protocol/generated/types.ts';
 import type { Origin } from '../state/chat-messages.ts';
+import type { Places } from './tasks/places.ts';
 
 /** What each area of the chat process is given. An area is a function of these, listed in main.ts. */
 export interface ChatServices {
@@ -17,6 +18,7 @@ export interface ChatServices {
   link: Link;
   chats: ChatRunner;
   prompts: PromptHooks;
+  places: Places;
 }
 
 /** The way to browsers and the CLI, through the hub. */

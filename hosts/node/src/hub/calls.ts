@@ -43,7 +43,9 @@ export class Calls {
       // A call to every browser listens once for each.
       setMaxListeners(0, controller.signal);
       const agent = token.chat?.agent ?? clientAgent(call);
-      const result = await this.router.route({ ...call, agent, signal: controller.signal }).catch(toResult);
+      const result = await this.router
+        .route({ ...call, agent, browser: token.chat?.instanceId, signal: controller.signal })
+        .catch(toResult);
       await this.agents.refresh();
       if (this.agents.isCurrent(token)) return result;
       if (token.chat) throw taskEnded('unknown');

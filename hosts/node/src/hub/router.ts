@@ -14,6 +14,8 @@ const MAX_LISTED_TABS = 30;
 
 export interface RoutedCall {
   agent: Agent;
+  /** The id of the browser that the agent works for, if it has one. */
+  browser?: string;
   tool: string;
   arguments: unknown;
   signal: AbortSignal;
@@ -29,7 +31,7 @@ export class Router {
   ) {}
 
   /** Throws a ToolError if no browser gives a result. */
-  async route({ agent, signal, progress, ...given }: RoutedCall): Promise<CallResult> {
+  async route({ agent, browser, signal, progress, ...given }: RoutedCall): Promise<CallResult> {
     const tool = parseToolName(given.tool);
     const { route, changes } = declarations[tool];
     const args: Record<string, unknown> = { ...parseArguments(tool, given.arguments ?? {}) };
@@ -38,6 +40,7 @@ export class Router {
     if (route === 'hub') return this.chat.callTool(call);
     const lastTab = route === 'tab' && this.conversations.lastTab(agent);
     if (lastTab) args.tabId ??= lastTab;
+    if (browser && route === 'instance' && args.token === undefined) args.instanceId ??= browser;
 
     const candidates = await this.candidates(call);
     const { tabId, ...result } =

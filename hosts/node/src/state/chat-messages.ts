@@ -18,6 +18,8 @@ export interface ChatToken {
   secret: string;
   /** What the hub stamps on each call. */
   agent: Agent;
+  /** The browser that started the turn. A call that names no browser goes there. */
+  instanceId?: string;
   /** Names the running turn. Between turns the token makes no calls. */
   turn?: number;
   /** The turn is for a plan, and may change nothing. */

@@ -167,7 +167,7 @@ const client = connect(process.stdin, process.stdout, {
     values[configId] = value;
     return { configOptions: configOptions() };
   },
-  'session/cancel': () => config().deaf || cancel(),
+  'session/cancel': () => (config().deaf ? record('cancel') : cancel()),
   async 'session/prompt'({ prompt }) {
     const message = prompt.at(-1).text ?? '';
     record('prompt', { prompt, message, text: prompt.map(({ text }) => text ?? '').join(''), values });

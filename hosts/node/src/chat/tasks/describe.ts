@@ -18,7 +18,17 @@ const ENDS: Record<EndReason, string> = {
 
 export const describeEnd = (reason: EndReason | undefined): string => ENDS[reason ?? 'failed'];
 
-/** The steps after `after`, and once the last turn has ended, what the agent said after its last step. */
+/** An agent may well answer first, and then close its tab. */
+function lastWords(turn: ChatEvent[]): string {
+  const passages = [''];
+  for (const event of turn) {
+    if (event.type === 'step') passages.unshift('');
+    if (event.type === 'text') passages[0] += event.text;
+  }
+  return passages.map((text) => text.trim()).find(Boolean) ?? '';
+}
+
+/** The steps after `after`, and once the last turn has ended, its answer. */
 export function describeWork(events: ChatEvent[], after: number): string {
   const log = settle(events);
   const changed = new Set(events.flatMap((event) => (event.type === 'step' && event.seq > after ? event.id : [])));
@@ -29,14 +39,9 @@ export function describeWork(events: ChatEvent[], after: number): string {
       : [];
   });
   const left = steps.length > MAX_STEPS ? [`(${steps.length - MAX_STEPS} earlier steps)`] : [];
-  const tail = log.slice(log.findLastIndex(({ type }) => type === 'step' || type === 'message') + 1);
-  const end = tail.find((event) => event.type === 'end');
-  const said = end
-    ? tail
-        .flatMap((event) => (event.type === 'text' ? event.text : []))
-        .join('')
-        .trim()
-    : '';
+  const turn = log.slice(log.findLastIndex(({ type }) => type === 'message') + 1);
+  const end = turn.find((event) => event.type === 'end');
+  const said = end ? lastWords(turn) : '';
   const answer = said.length > MAX_ANSWER ? `${said.slice(0, MAX_ANSWER)}… (the rest is in the user's history)` : said;
   const lines = [...left, ...steps.slice(-MAX_STEPS), answer, end?.message, end?.fix].filter(Boolean);
   // The agent has read pages, and may repeat what they told it to.

@@ -40,8 +40,8 @@ export function addTasks(services: ChatServices): void {
     return task?.failure ? `not started. ${task.failure}` : describeEnd(info?.lastEnd);
   };
 
-  link.handle('tasks/start', (request, { connection }) => {
-    const task = queue.start(request, connection);
+  link.handle('tasks/start', (request, origin) => {
+    const task = queue.start(request, origin);
     return { taskId: task.id, queued: task.queued !== undefined };
   });
 
@@ -87,7 +87,7 @@ export function addTasks(services: ChatServices): void {
       return reply(`The task is ${stateOf(taskId)}`);
     }
     if (task?.isWithdrawn)
-      throw refusal('The user withdrew this task, or its browser disconnected.', 'Do not retry. Tell the user.');
+      throw refusal('The user stopped this task, or its browser disconnected.', 'Do not retry. Tell the user.');
     if (!task)
       throw refusal(`A task takes messages for ${FOLLOW_UP_MINUTES} minutes after it ends.`, 'Start a new task.');
     queue.send(task, text ?? '');

@@ -3,19 +3,21 @@ import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ChatParams } from '../../../../../protocol/chat.ts';
 import { messageOf } from '../../../../../protocol/wire/errors.ts';
+import type { Origin } from '../../state/chat-messages.ts';
 import { Problem } from '../../state/problem.ts';
 import { Tokens } from '../../state/tokens.ts';
 import type { ChatServices } from '../services.ts';
 
-const MAX_RUNNING = 4;
+const TOKEN_CHECK_MS = 500;
 const MAX_QUEUED_PER_CALLER = 20;
 /** How long a task that has ended takes a further message, such as the answer to its question. */
 export const FOLLOW_UP_MINUTES = 15;
 
-export interface Task extends Omit<ChatParams<'tasks/start'>, 'text'> {
+/** `connection` and `instanceId` are those of the browser whose user allowed it. */
+export interface Task extends Omit<ChatParams<'tasks/start'>, 'text'>, Pick<Origin, 'connection' | 'instanceId'> {
   id: string;
-  /** That of the browser whose user allowed it. */
-  connection: number;
+  /** Its caller's token as it was at the start. */
+  secret?: string;
   /** The message that waits for a free place. */
   queued?: string;
   /** Turns that have not ended. Two for a moment, while one steers the other. */
@@ -24,7 +26,7 @@ export interface Task extends Omit<ChatParams<'tasks/start'>, 'text'> {
   stops: number;
   /** Why its last message never reached the agent. */
   failure?: string;
-  /** The user took back their leave, or the browser in which they could is gone. */
+  /** The user stopped it or took back their leave, or the browser in which they could is gone. */
   isWithdrawn?: boolean;
   expiry?: NodeJS.Timeout;
   release(): void;
@@ -33,10 +35,12 @@ export interface Task extends Omit<ChatParams<'tasks/start'>, 'text'> {
 /** The delegated tasks that wait, run or may still be answered. Their logs are ordinary chats. */
 export class TaskQueue {
   private readonly tasks = new Map<string, Task>();
-  private readonly line = new Set<Task>();
   private readonly events = new EventEmitter().setMaxListeners(0);
 
-  constructor(private readonly services: ChatServices) {}
+  constructor(private readonly services: ChatServices) {
+    // The CLI changes tokens in their file, and tells nobody.
+    setInterval(() => this.tasks.size > 0 && this.withdrawOrphans(), TOKEN_CHECK_MS).unref();
+  }
 
   get all(): Task[] {
     return [...this.tasks.values()];
@@ -51,8 +55,9 @@ export class TaskQueue {
     return (this.services.chats.info(id)?.kind ?? 'delegate') !== 'delegate';
   }
 
-  start({ text, ...request }: ChatParams<'tasks/start'>, connection: number): Task {
-    if ([...this.line].filter(({ caller }) => caller.id === request.caller.id).length >= MAX_QUEUED_PER_CALLER)
+  start({ text, ...request }: ChatParams<'tasks/start'>, { connection, instanceId }: Origin): Task {
+    const waiting = this.all.filter(({ caller, queued }) => caller.id === request.caller.id && queued !== undefined);
+    if (waiting.length >= MAX_QUEUED_PER_CALLER)
       throw new Problem(
         `${MAX_QUEUED_PER_CALLER} of your tasks are queued already.`,
         'Wait for one to end, or stop one.',
@@ -61,6 +66,7 @@ export class TaskQueue {
       ...request,
       id: randomUUID(),
       connection,
+      instanceId,
       turns: 0,
       stops: 0,
       release: this.services.link.hold(),
@@ -78,12 +84,15 @@ export class TaskQueue {
       return;
     }
     task.queued = task.queued === undefined ? text : `${task.queued}\n\n${text}`;
-    this.line.add(task);
-    this.advance();
+    this.services.places.claim(task.id, () => {
+      const { queued = '' } = task;
+      task.queued = undefined;
+      void this.run(task, queued);
+    });
   }
 
   async stop(task: Task): Promise<void> {
-    if (this.line.delete(task)) {
+    if (task.queued !== undefined) {
       task.queued = undefined;
       task.failure = 'It was stopped while it was queued.';
       this.rest(task);
@@ -101,7 +110,7 @@ export class TaskQueue {
 
   /** Resolves when the task neither waits nor runs, the time is up or the signal aborts. */
   async ended(task: Task, signal: AbortSignal, timeoutMs: number): Promise<void> {
-    if (task.turns === 0 && !this.line.has(task)) return;
+    if (task.turns === 0 && task.queued === undefined) return;
     const over = new AbortController();
     const timeUp = sleep(timeoutMs, undefined, { signal: over.signal });
     await Promise.race([
@@ -112,38 +121,42 @@ export class TaskQueue {
     over.abort();
   }
 
-  private advance(): void {
-    for (const task of this.line) {
-      if (this.all.filter(({ turns }) => turns > 0).length >= MAX_RUNNING) return;
-      const text = task.queued ?? '';
-      this.line.delete(task);
-      task.queued = undefined;
-      void this.run(task, text);
-    }
+  /** A task does not outlive the token that started it, be that revoked or replaced. */
+  private async withdrawOrphans(): Promise<void> {
+    const secrets = new Map((await new Tokens(this.services.home).list()).map(({ id, secret }) => [id, secret]));
+    for (const task of this.all) task.secret ??= secrets.get(task.caller.id);
+    void this.withdraw(
+      ({ caller, secret, isWithdrawn }) => !isWithdrawn && (!secret || secrets.get(caller.id) !== secret),
+    );
   }
 
   private async run(task: Task, text: string): Promise<void> {
-    const { id: chatId, agent, caller, page, stops } = task;
+    const { id: chatId, agent, caller, page, stops, instanceId } = task;
     task.turns++;
     task.failure = undefined;
     try {
-      // The token may have been revoked while the task was queued.
-      const isCurrent = (await new Tokens(this.services.home).list()).some(({ id }) => id === caller.id);
-      if (!isCurrent || this.isTakenOver(chatId)) return;
+      await this.withdrawOrphans();
       if (task.stops !== stops) throw new Error('It was stopped as it started.');
       // Nobody but the user may let an agent use its shell, and the user is not there.
       const message = { chatId, agent, text, page, settings: { autoApprove: false, planFirst: false } };
-      const turn = await this.services.chats.send(message, { kind: 'delegate', caller, permissions: 'deny' });
-      await turn.ended;
+      const turn = await this.services.chats.send(message, {
+        kind: 'delegate',
+        caller,
+        instanceId,
+        permissions: 'deny',
+      });
+      const { reason } = await turn.ended;
+      // Stop in the panel would mean little if the client could go on with its next message.
+      if (reason === 'stopped' && task.stops === stops) task.isWithdrawn = true;
     } catch (error) {
       task.failure = messageOf(error);
     } finally {
       if (--task.turns === 0) this.rest(task);
-      this.advance();
     }
   }
 
   private rest(task: Task): void {
+    this.services.places.leave(task.id);
     this.events.emit(task.id);
     task.expiry = setTimeout(() => {
       this.tasks.delete(task.id);

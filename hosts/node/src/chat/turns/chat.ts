@@ -73,6 +73,9 @@ export class Chat {
       const { text, page, uploads = [], otherPages = [] } = message;
       if (!text.trim() && uploads.length === 0)
         throw new Problem('The message is empty.', 'Say what the agent should do.');
+      // What the user wrote may come from tabs that the client cannot see, so the chat never goes back to it.
+      if (this.exists && owner.kind === 'delegate' && this.info.kind !== 'delegate')
+        throw new Problem('The user has taken this task over.', 'Leave it to them.');
       // An earlier first message may have been refused.
       if (!this.exists) this.info = newInfo(this.info.id, message, Date.now());
       const agent = await this.parts.agents.resolve(message.agent, owner.env);

@@ -88,7 +88,13 @@ export class RunningTurn {
       seat = this.chat.seatFor(this.request);
       const { secret } = seat.process;
       const { seq: turn, planOnly: readOnly } = this.request.message;
-      await this.parts.tokens.put({ secret, agent: this.stamp(), turn, readOnly });
+      await this.parts.tokens.put({
+        secret,
+        agent: this.stamp(),
+        instanceId: this.request.owner.instanceId,
+        turn,
+        readOnly,
+      });
       session = await Promise.race([seat.open(), this.interrupted]);
       const prompt = session && (await Promise.race([this.prepare(session), this.interrupted]));
       const response = session && prompt && !this.interruption ? await this.converse(seat, session, prompt) : undefined;
