@@ -11,6 +11,16 @@ import type { Control, LinkStatus, OtherBrowser } from '../worker/link/contract.
 
 export type { Control, LinkStatus, OtherBrowser };
 
+/** What an agent has going in a tab, which the user can end. */
+export interface Ongoing {
+  id: string;
+  kind: 'recording' | 'guide' | 'pick';
+  agent: string;
+  tab: ChromeTabId;
+  /** It began in a tab that the user could not see. */
+  isUnseen?: boolean;
+}
+
 /** All that a screen draws from. The worker sends it whole when a page connects, and after each change. */
 export interface View {
   status: LinkStatus;
@@ -18,6 +28,7 @@ export interface View {
   agents: Agent[];
   consent: Consent;
   cards: Card[];
+  ongoing: Ongoing[];
   schedules: Schedule[];
   /** Tabs that turned up in the shared group in a way that may or may not have been the user's drag. */
   offers: ChromeTabId[];
@@ -50,6 +61,7 @@ export type Command =
   | { type: 'change'; change: UserChange }
   | { type: 'answer'; card: string; answer: Answer }
   | { type: 'schedule'; change: ScheduleChange }
+  | { type: 'end_ongoing'; id: string; keep: boolean }
   | { type: 'dismiss_offer'; tab: ChromeTabId }
   | { type: 'chat'; name: ChatRequestName; params: ChatParams<ChatRequestName> }
   | { type: 'saved'; change: SavedChange }

@@ -7,7 +7,7 @@ import { ScriptedAgent } from '../../../hosts/node/test/chat/scripted.ts';
 import { finished, openPanel, pickAgent, say, showsTab } from '../chat/panel.ts';
 import { answering, assertRefused, goTo } from '../consent/helpers.ts';
 import { until, useRig } from '../rig/index.ts';
-import { assertAccessible, shows } from '../ui/helpers.ts';
+import { assertAccessible, badgeOf, becomes, shows } from '../ui/helpers.ts';
 import { boxOf, middle, nothingDrawn, part, user } from './support.ts';
 import { coloursAt, frameAt, isNear, probe } from './video.ts';
 
@@ -89,8 +89,11 @@ test('a revoke throws the recording away, and a tab that closes leaves its file'
     'INVALID_ARGUMENT',
   );
   await rig.change({ type: 'revoke_all' });
-  await tab.grant({ screenshots: false });
+  await tab.grant();
   assertRefused(await tab.call('record', { action: 'stop' }), 'INVALID_ARGUMENT');
+  await tab.ok('record', { action: 'start' });
+  await tab.grant({ screenshots: false });
+  assert.match((await tab.call('record', { action: 'stop' })).text, /switched screenshots off, which threw/);
   assertRefused(await tab.call('record', { action: 'start' }), 'NOT_ALLOWED');
   await until(async () => !(await hasEncoder()), { what: 'the encoder to close' });
   assert.deepEqual(files(), before);
@@ -108,16 +111,40 @@ test('a recording ends at its limit, and keeps what it has', async () => {
   await rig.worker.evaluate(
     '{ const now = performance.now.bind(performance); performance.now = () => now() + 3_600_000 }',
   );
-  const result = await tab
-    .ok('record', { action: 'stop' })
-    .finally(() => rig.worker.evaluate('delete performance.now'));
+  await until(async () => !(await hasEncoder()), { what: 'the recording to end by itself' }).finally(() =>
+    rig.worker.evaluate('delete performance.now'),
+  );
+  const result = await tab.ok('record', { action: 'stop' });
   assert.match(result, /It ended early/);
   assert.ok(isNear(frameAt(pathIn(result), 0)(GROUND), BLUE));
 });
 
+test('the badge and the popup show a recording, and the user can stop it or throw it away', async () => {
+  const tab = await rig.openShared(PAGE, { devtools: true });
+  await tab.ok('record', { action: 'start' });
+  await becomes(() => badgeOf(rig), 'REC');
+  const popup = await rig.popup();
+  await shows(popup, /Recording “Blue” for/);
+  await popup.press('Stop and save');
+  await becomes(async () => (await rig.view()).ongoing, []);
+  assert.match(await tab.ok('record', { action: 'stop' }), /^Saved .*The user stopped it/s);
+  const before = files();
+  await tab.ok('record', { action: 'start' });
+  await popup.press('Stop and discard');
+  await becomes(() => badgeOf(rig), '1');
+  assertRefused(await tab.call('record', { action: 'stop' }), 'NOT_ALLOWED');
+  assert.deepEqual(files(), before);
+});
+
 test('in the panel, a pick shares nothing until it is sent, and the switch gives each task a player', async () => {
+  await rig.settings({ devtools: true });
+  const other = await rig.open('<body style="background:#f0f">');
   const agent = await ScriptedAgent.add(rig.home, 'scripted', {
-    'Press this': [{ call: 'click', args: { selector: 'button' } }],
+    'Press this': [
+      { call: 'click', args: { selector: 'button' } },
+      { until: 'shared' },
+      { call: 'press_key', args: { tabId: await other.handle(), key: 'a' } },
+    ],
   });
   const tab = await rig.open(PAGE);
   const panel = await openPanel(rig);
@@ -139,6 +166,11 @@ test('in the panel, a pick shares nothing until it is sent, and the switch gives
   await until(async () => (await rig.view()).consent.settings.recordTasks);
   await panel.key('Escape');
   await say(panel, 'Press this');
+  await until(() => agent.records('result').length > 0, { what: 'the click' });
+  await shows(panel, /Recording “Blue”/);
+  const [chat] = (await rig.view()).consent.shares[0].agents;
+  await rig.change({ type: 'share_with_chat', agent: chat, tab: other.chromeId, url: other.url });
+  agent.release('shared');
   assert.equal(await finished(panel), 'done');
   const [, ref] = /\[(e\d+)\] button \\"Go\\" selector=/.exec(agent.records('prompt')[0].text);
   assert.ok(agent.records('result')[0].text.startsWith(`Done: click ${ref}.`));
@@ -150,7 +182,8 @@ test('in the panel, a pick shares nothing until it is sent, and the switch gives
   const path = join(rig.dir, 'task.mp4');
   writeFileSync(path, base64, 'base64');
   const colours = coloursAt(path, GROUND);
-  assert.ok(isNear(colours[0], BLUE) && isNear(colours.at(-1), GREEN));
+  assert.ok(isNear(colours[0], BLUE) && colours.some((colour) => isNear(colour, GREEN)));
+  assert.ok(isNear(colours.at(-1), MAGENTA), 'It follows the agent to the other tab.');
   // The browser's own controls are tab stops that the check cannot count.
   await panel.evaluate("document.querySelector('video').controls = false");
   await assertAccessible(panel);

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { advanceClock, answering, assertRefused, goTo, installClock } from '../consent/helpers.ts';
 import { until, useRig } from '../rig/index.ts';
+import { badgeOf, becomes, choose, notificationsOf, shows } from '../ui/helpers.ts';
 import { boxOf, drawn, middle, nothingDrawn, part, user } from './support.ts';
 
 const rig = useRig({ settings: { groupTabs: false } });
@@ -139,6 +140,56 @@ test('auto-play takes ordinary steps: each risky one asks, and a read-only share
   assert.deepEqual([await tab.evaluate('who.value'), await outOf(tab)], ['Ada', 'paid']);
   await tab.grant({ level: 'read' });
   assertRefused(await tab.call('guide', { ...args, steps: [SAVE] }), 'READ_ONLY');
+});
+
+test('auto-play reaches into a frame, and has no Back, which would take an approved step again', async () => {
+  const framed = rig.site.page('<button onclick="this.append(1)">Inner</button>');
+  const tab = await rig.openShared(`<iframe src="${framed}"></iframe>`);
+  const steps = [{ instruction: 'Press', selector: 'button' }, { instruction: 'Look' }];
+  const guide = tab.ok('guide', { auto: true, timeoutMs: 60_000, steps });
+  await user(tab).press('Next');
+  await atStep(tab, 2);
+  assert.equal((await part(tab, 'button', /Back/)).disabled, true);
+  await user(tab).press('Next');
+  assert.match(await guide, /1 played, 2 played/);
+  assert.equal(await tab.evaluate('frames[0].document.body.textContent'), 'Inner1');
+});
+
+test('a click that was meant for the picker or a caption does not press what lies below', async () => {
+  const tab = await rig.openShared(
+    `<button id=pay style="width:300px;height:100px" onclick="out.append('paid')">Go</button><p id=below>Below<p id=out>`,
+    { devtools: true },
+  );
+  const person = user(tab);
+  await tab.ok('highlight', { selector: '#below', text: 'Click here to close this' });
+  const caption = middle(await part(tab, 'tag'));
+  await person.tap(caption);
+  await until(async () => !(await drawn(tab)).some(({ kind }) => kind === 'tag'), { what: 'the caption to give way' });
+  assert.equal(await outOf(tab), '');
+  await tab.ok('highlight');
+
+  const picking = tab.ok('pick', { reason: 'Pick the big button' });
+  await part(tab, 'panel');
+  await person.clickAt(caption, 2);
+  assert.match(await picking, /button "Go"/);
+  assert.equal(await outOf(tab), '');
+  await tab.ok('click', { selector: '#pay', trusted: true });
+  assert.equal(await outOf(tab), 'paid');
+});
+
+test('a pick in a tab out of sight is announced, in the chosen theme, and can be dismissed from the popup', async () => {
+  const tab = await rig.openShared(FORM, { active: false });
+  const settings = await rig.extensionPage('dist/ui/settings.html');
+  await choose(settings, 'Theme', 'Dark');
+  const picking = tab.call('pick', { reason: 'Show me' });
+  await becomes(async () => [await badgeOf(rig), (await notificationsOf(rig)).length], ['1?', 1]);
+  await becomes(async () => (await part(tab, 'panel')).scheme, 'dark');
+  const popup = await rig.popup();
+  await shows(popup, /asks you to pick something in “Form”/);
+  await popup.press('Dismiss');
+  assertRefused(await picking, 'APPROVAL_DENIED');
+  await nothingDrawn(tab);
+  await becomes(() => notificationsOf(rig), []);
 });
 
 test('a wrong guide is refused before it is shown, and a pause or a revoke takes everything away', async () => {

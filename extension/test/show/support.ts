@@ -6,9 +6,9 @@ export function drawn(tab) {
     target: { tabId: ${tab.chromeId}, allFrames: true },
     func: () => {
       const host = globalThis.tabductKit?.own.host;
-      const parts = host?.isConnected ? chrome.dom.openOrClosedShadowRoot(host).querySelectorAll('.layer > *, button') : [];
+      const parts = host?.isConnected ? chrome.dom.openOrClosedShadowRoot(host).querySelectorAll('.layer > :not(.lingering), button') : [];
       return [...parts].filter((part) => part.checkVisibility({ opacityProperty: true, visibilityProperty: true })).map((part) => ({
-        kind: part.matches('button') ? 'button' : part.className, text: part.textContent, framed: parent !== window, ...part.getBoundingClientRect().toJSON(),
+        kind: part.matches('button') ? 'button' : part.className, text: part.textContent, disabled: part.disabled, scheme: getComputedStyle(part).colorScheme, framed: parent !== window, ...part.getBoundingClientRect().toJSON(),
       }));
     },
   }).then((frames) => frames.flatMap(({ result }) => result ?? []))`);
@@ -36,18 +36,23 @@ export function user(tab) {
   const mouse = (...events) => send('Input.dispatchMouseEvent', events);
   const left = { button: 'left', clickCount: 1 };
   const move = (to) => mouse({ type: 'mouseMoved', ...to });
-  const drag = (from, to) =>
-    mouse(
-      { type: 'mouseMoved', ...from },
-      { type: 'mousePressed', ...from, ...left },
-      ...(from === to ? [] : [{ type: 'mouseMoved', ...to, button: 'left', buttons: 1 }]),
-      { type: 'mouseReleased', ...to, ...left },
-    );
-  const clickAt = (point) => drag(point, point);
+  const gesture = (from, to) => [
+    { type: 'mouseMoved', ...from },
+    { type: 'mousePressed', ...from, ...left },
+    ...(from === to ? [] : [{ type: 'mouseMoved', ...to, button: 'left', buttons: 1 }]),
+    { type: 'mouseReleased', ...to, ...left },
+  ];
+  const drag = (from, to) => mouse(...gesture(from, to));
+  const clickAt = (point, times = 1) => mouse(...Array.from({ length: times }, () => gesture(point, point)).flat());
   return {
     move,
     drag,
     clickAt,
+    tap: (point) =>
+      send('Input.dispatchTouchEvent', [
+        { type: 'touchStart', touchPoints: [point] },
+        { type: 'touchEnd', touchPoints: [] },
+      ]),
     click: async (selector) => clickAt(middle(await boxOf(tab, selector))),
     press: async (name) => clickAt(middle(await part(tab, 'button', new RegExp(`^${name}$`)))),
     type: (text) => send('Input.insertText', [{ text }]),

@@ -1,3 +1,4 @@
+import { own } from '../show/own.ts';
 import { confirmToggled, needsToggling } from './choose.ts';
 import { chordOf } from './chords.ts';
 import { isCanvas, isPicker } from './controls.ts';
@@ -26,6 +27,7 @@ let verify: (() => Promise<Pick<Performed, 'note' | 'unsent'>>) | undefined;
 
 /** The part of a step that comes before the worker sends real input. */
 export async function prepareInput(performance: Performance): Promise<Prepared> {
+  if (own.cleared) await own.cleared;
   const task = taskOf(performance);
   const { step, control } = task;
   const checked = step.checked ?? true;

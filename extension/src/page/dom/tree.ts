@@ -144,9 +144,14 @@ function innermost(outer: Element | null, within: (root: ShadowRoot) => Element 
   return element;
 }
 
-/** The topmost element at a point of this document's viewport. */
+/** The page's topmost element at a point of this document's viewport. */
 export function elementAt(x: number, y: number): Element | null {
-  return innermost(Document.prototype.elementFromPoint.call(document, x, y), (root) => root.elementFromPoint(x, y));
+  const within = (root: Document | ShadowRoot): Element | null => {
+    const { elementFromPoint, elementsFromPoint } = root instanceof ShadowRoot ? root : Document.prototype;
+    const top = elementFromPoint.call(root, x, y);
+    return top === drawn.host ? (elementsFromPoint.call(root, x, y).find((each) => each !== top) ?? null) : top;
+  };
+  return innermost(within(document), within);
 }
 
 export function focusedElement(): Element | null {

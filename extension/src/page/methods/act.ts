@@ -11,6 +11,7 @@ import type { Happenings, Point, Resolved, Watch } from '../act/types.ts';
 import { receiveFilePart } from '../act/upload.ts';
 import { beginStep, finish, ignoreRestless, mayLeave, mayObject, probe, takeHappenings } from '../act/watch.ts';
 import { elementOf } from '../refs.ts';
+import { own } from '../show/own.ts';
 
 export const actReads = {
   describeStep,
@@ -38,7 +39,10 @@ export const actWrites = {
     return command({ do: 'ping' });
   },
   aimAtRef: ({ ref, point }: Resolved): Point => point ?? aim(elementOf(ref)).point,
-  aimThrough: ({ ref, point }: { ref: string; point: Point }): Point => aimThrough(elementOf(ref), point),
+  async aimThrough({ ref, point }: { ref: string; point: Point }): Promise<Point> {
+    if (own.cleared) await own.cleared;
+    return aimThrough(elementOf(ref), point);
+  },
   askToLeave({ watch, handsOver }: { watch: Watch; handsOver: boolean }): Happenings {
     beginStep(watch);
     const leaving = mayLeave(true);

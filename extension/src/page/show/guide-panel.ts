@@ -1,7 +1,7 @@
 import type { PageCall } from '../messages.ts';
 import { boxOf } from '../observe/boxes.ts';
 import { kit } from './borrowed.ts';
-import { draw, element, putInView, standing } from './layer.ts';
+import { draw, element, lingerAfter, putInView, standing } from './layer.ts';
 import { agentName, button, panel, quotation, t } from './words.ts';
 
 const GAP = 16;
@@ -19,6 +19,7 @@ export interface GuidePanel {
   missing: boolean;
   /** The agent takes the step itself. */
   auto: boolean;
+  mayGoBack: boolean;
 }
 
 /** Whoever went on by keyboard finds the focus on the next step's panel. */
@@ -50,7 +51,7 @@ export function guidePanel(step: GuidePanel, call: PageCall): Promise<Choice> {
     const back = button(t('showBack'), () => choose('back'));
     const next = button(t('showNext'), () => choose('next'));
     next.className = 'main';
-    back.disabled = step.number === 1 || step.auto;
+    back.disabled = !step.mayGoBack;
     const from = t('showGuideFrom', agentName(step.agent));
     const instruction = element('p', '', quotation(step.instruction));
     instruction.role = 'alert';
@@ -64,7 +65,9 @@ export function guidePanel(step: GuidePanel, call: PageCall): Promise<Choice> {
       element('div', 'buttons', stop, back, skip, next),
     );
     node.addEventListener('keydown', ({ isTrusted, key }) => isTrusted && key === 'Escape' && choose('stop'));
-    draw([node], () => placeBeside(node, target), until);
+    lingerAfter(node, until);
+    // Nor does it move from under the pointer.
+    draw([node], () => node.matches(':hover') || placeBeside(node, target), until);
     if (hadFocus) next.focus({ preventScroll: true });
     hadFocus = false;
   });

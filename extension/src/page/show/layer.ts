@@ -3,6 +3,10 @@ import { fromDocument, matches, parentNode } from '../dom/native.ts';
 import { kit } from './borrowed.ts';
 import { STYLE } from './style.ts';
 
+/** About the time that a person needs to notice a change and hold back a click. */
+const LINGER_MS = 500;
+/** Written by ui/theme/choice.ts. */
+const THEME_KEY = 'theme.v1';
 const INPUT_EVENTS = 'click contextmenu dblclick keydown keyup mousedown mouseup pointerdown pointerup focusin';
 
 /** Text goes in as text nodes, never as markup. */
@@ -42,6 +46,10 @@ function setUp(): void {
   root.addEventListener('mousedown', (event) => event.preventDefault());
 }
 
+async function takeTheme(): Promise<void> {
+  layer.dataset.theme = String((await chrome.storage.local.get(THEME_KEY))[THEME_KEY]);
+}
+
 /** Outside a modal dialog everything is inert, even what lies above it. */
 function container(): Element | null {
   const corner = kit.elementAt(1, 1);
@@ -69,6 +77,7 @@ function update(): void {
 export function draw(nodes: Element[], place: () => void, until: AbortSignal): void {
   if (until.aborted) return;
   if (!kit.own.host) setUp();
+  if (placers.size === 0) void takeTheme();
   layer.append(...nodes);
   placers.add(place);
   until.addEventListener('abort', () => {
@@ -79,6 +88,20 @@ export function draw(nodes: Element[], place: () => void, until: AbortSignal): v
   // Shown again, it lies above the popovers that the page has opened since.
   if (layer.matches(':popover-open:not(:focus-within)')) layer.hidePopover();
   update();
+}
+
+/**
+ * For a node that takes clicks. An agent chooses when it goes, so a click that was meant for it would press whatever
+ * lies below. If it goes from under the pointer, a clear sheet takes its place for a moment. Call this before `draw`.
+ */
+export function lingerAfter(node: HTMLElement, until: AbortSignal): void {
+  until.addEventListener('abort', () => {
+    if (!node.matches(':hover')) return;
+    const [sheet, over] = [element('div', 'lingering'), new AbortController()];
+    cover(sheet, node.getBoundingClientRect());
+    draw([sheet], () => {}, over.signal);
+    kit.own.cleared = new Promise((resolve) => setTimeout(() => resolve(over.abort()), LINGER_MS));
+  });
 }
 
 /** Draws for one request: until `start` gives the answer, or the request is cancelled. */

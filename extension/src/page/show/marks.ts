@@ -1,6 +1,6 @@
 import type { Target } from '../act/types.ts';
 import type { PageCall } from '../messages.ts';
-import { boxOf } from '../observe/boxes.ts';
+import { boxOf, overlaps } from '../observe/boxes.ts';
 import { kit } from './borrowed.ts';
 import { cover, draw, element, putInView, standing } from './layer.ts';
 import { agentName, quotation, t } from './words.ts';
@@ -21,10 +21,24 @@ function tagOf({ badge, caption, faint }: Mark): HTMLElement | undefined {
   return badge === undefined ? undefined : element('div', `tag badge${faint ? ' faint' : ''}`, String(badge));
 }
 
+/** A caption lies over the page, and must not lend its words to a control below it. So it gives way to the pointer. */
+function yieldToPointer(caption: HTMLElement, signal: AbortSignal): void {
+  caption.style.pointerEvents = 'auto';
+  const hide = (): string => (caption.style.visibility = 'hidden');
+  // A finger has already pressed when it enters, so the caption takes that tap.
+  caption.addEventListener('pointerenter', ({ pointerType }) => pointerType === 'mouse' && hide());
+  caption.addEventListener('click', hide);
+  const comeBack = ({ isTrusted, x, y }: PointerEvent): void => {
+    if (isTrusted && !overlaps(boxOf(caption), { x, y, width: 1, height: 1 })) caption.style.visibility = '';
+  };
+  addEventListener('pointermove', comeBack, { capture: true, signal });
+}
+
 function drawMark(wanted: Mark, until: AbortSignal, onGone?: () => void): void {
   const target = kit.elementOf(wanted.ref);
   const [outline, tag] = [element('div', `mark${wanted.faint ? ' faint' : ''}`), tagOf(wanted)];
   const nodes = tag ? [outline, tag] : [outline];
+  if (tag && wanted.caption) yieldToPointer(tag, until);
   // An element that is scrolled out of its list still has a box.
   const sight = new IntersectionObserver((entries) => {
     for (const node of nodes) node.hidden = !entries.at(-1)?.isIntersecting;

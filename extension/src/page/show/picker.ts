@@ -4,7 +4,7 @@ import { fromDocument, matches, queryAll } from '../dom/native.ts';
 import type { PageCall } from '../messages.ts';
 import { boxOf } from '../observe/boxes.ts';
 import { kit } from './borrowed.ts';
-import { cover, draw, element, putInView, standing } from './layer.ts';
+import { cover, draw, element, lingerAfter, putInView, standing } from './layer.ts';
 import { agentName, button, panel, quotation, t } from './words.ts';
 
 /** A press that moves further than this is a drag. */
@@ -64,14 +64,13 @@ class Picker {
       if (pointerType !== 'touch') this.current = undefined;
     });
     listen(this.shield, 'wheel', (event) => this.scroll(event));
+    lingerAfter(this.shield, signal);
     draw([this.shield, this.outline], () => this.place(), signal);
   }
 
   private under({ x, y }: Point): Element | undefined {
-    this.shield.style.pointerEvents = 'none';
     const hit = kit.elementAt(x, y);
-    this.shield.style.pointerEvents = '';
-    if (!hit || hit === kit.own.host) return undefined;
+    if (!hit) return undefined;
     const control = kit.closestDeep(hit, (each) => matches(each, CONTROLS));
     const parent = control && kit.parentOf(control);
     // An icon stands for the button that it is in.
@@ -84,6 +83,7 @@ class Picker {
       if (this.area || Math.max(area.width, area.height) > DRAG_PX) this.area = area;
       return;
     }
+    this.shield.style.pointerEvents = '';
     this.current = this.under({ x, y });
     if (!this.current || this.frames.length === 0 || !this.frames.includes(kit.refOf(this.current))) return;
     // The frame's own sheet takes over, until the pointer is back in this document.
@@ -149,6 +149,7 @@ function drawBanner({ asker }: NonNullable<PickOrder['banner']>, cancel: () => v
   const move = button(t('showMove'), () => (isLow = !isLow));
   const buttons = element('div', 'buttons', move, button(t('showCancel'), cancel));
   const node = panel(from, element('div', 'from', from), ...asked, element('p', 'note', notes.join(' ')), buttons);
+  lingerAfter(node, until);
   draw([node], () => putInView(node, innerWidth, isLow ? innerHeight : 0, 8), until);
 }
 

@@ -25,7 +25,7 @@ export async function showStep(tab: TabHandle, { action }: Step, located: Locate
     const { width } = await top.ask('view', null);
     // A cursor in the page is in its pictures already.
     const to = isInPage ? undefined : { x: point.x / width, y: point.y / width };
-    await Promise.all(recordings.map((recording) => recording.step(tab.id, to, action !== 'hover')));
+    await Promise.all(recordings.map((recording) => recording.step(to, action !== 'hover')));
   };
   await show().catch(() => undefined);
 }

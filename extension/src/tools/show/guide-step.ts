@@ -74,6 +74,8 @@ export async function showGuideStep(
       instruction: step.instruction,
       missing,
       auto: auto && doing !== 'look',
+      // A played step would be taken again, under the approval that it had the first time.
+      mayGoBack: index > 0 && !auto,
     };
     const page = await tab.drawable(anchor.page);
     const pressed = page.ask('guidePanel', panel, STANDING);

@@ -80,7 +80,9 @@ class Tour {
     if (actionOf(step) === 'look') return 'played';
     // Each step has its own place in the plan, or one approval would cover a later step that is just like it.
     const placed: TabHandle = { ...tab, authorize: (request) => tab.authorize({ ...request, index }) };
-    this.report = await act([actStepOf(step)], {}, placed, call);
+    // `act` does not search the frames, as the guide did for its mark.
+    const frameId = step.ref ? step.frameId : ((await unlessAbsent(findSpot(tab, step)))?.page.frameId ?? step.frameId);
+    this.report = await act([actStepOf({ ...step, frameId })], {}, placed, call);
     return 'played';
   }
 }
@@ -90,7 +92,7 @@ export const guide: TabTool<'guide'> = async (args, tab, call) => {
   if (args.activate) await tab.activate();
   const tour = new Tour(args, tab, call);
   // The user goes on from step to step whether or not a caller waits. Only what the agent does needs one.
-  const ending = await (args.auto ? tour.walk() : tab.waitForUser(() => tour.walk()));
+  const ending = await (args.auto ? tour.walk() : tab.waitInPage('guide', () => tour.walk()));
   const { title, url } = await tab.info();
   return [
     ending,

@@ -72,7 +72,7 @@ export const pick: TabTool<'pick'> = async ({ reason, activate, timeoutMs }, tab
   // A page that cannot be drawn in is refused at once.
   await tab.page();
   if (activate) await tab.activate();
-  const picked = await tab.waitForUser(() =>
+  const picked = await tab.waitInPage('pick', () =>
     letUserPick(tab, { asker: { agent: call.agent.name, reason } }, timeoutMs),
   );
   if (picked === null) return 'The user cancelled, and picked nothing. Do not ask again unasked.';

@@ -3,6 +3,7 @@ import { useEffect } from 'preact/hooks';
 import { CardView } from '../cards/card.tsx';
 import type { View } from '../contract.ts';
 import { mount } from '../shared/mount.tsx';
+import { OngoingNotice } from '../shared/ongoing.tsx';
 import { Breakage, Problem, StatusLine } from '../shared/status.tsx';
 import { followTabs } from '../shared/tabs.ts';
 import { t } from '../shared/text.ts';
@@ -42,6 +43,9 @@ function Panel(props: ChatProps): VNode {
         {isConnected ? <Breakage status={view.status} /> : <StatusLine status={view.status} />}
         {view.cards.map((card) => (
           <CardView key={card.id} card={card} tabs={tabs} consent={view.consent} />
+        ))}
+        {view.ongoing.map((item) => (
+          <OngoingNotice key={item.id} item={item} tabs={tabs} />
         ))}
         {isConnected && <ProposalNotices />}
         <Problem />

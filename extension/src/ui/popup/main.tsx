@@ -4,6 +4,7 @@ import { type Screen, urlOf, type View } from '../contract.ts';
 import { OpenPanelButton } from '../panel/open-button.tsx';
 import { Button } from '../shared/controls.tsx';
 import { mount } from '../shared/mount.tsx';
+import { OngoingNotice } from '../shared/ongoing.tsx';
 import { Breakage, Problem } from '../shared/status.tsx';
 import { followTabs } from '../shared/tabs.ts';
 import { t } from '../shared/text.ts';
@@ -29,6 +30,9 @@ function Popup({ view }: { view: View }): VNode | null {
         <Breakage status={view.status} />
         {view.cards.map((card) => (
           <CardView key={card.id} card={card} tabs={tabs} consent={view.consent} />
+        ))}
+        {view.ongoing.map((item) => (
+          <OngoingNotice key={item.id} item={item} tabs={tabs} />
         ))}
         <ThisTab view={view} tab={tabs.current} />
         {view.offers

@@ -14,5 +14,7 @@ export function applyTheme(): void {
 
 export function chooseTheme(theme: Theme): void {
   localStorage.setItem(KEY, theme);
+  // For page/show/layer.ts: in a web page the extension's localStorage is out of reach.
+  void chrome.storage.local.set({ [KEY]: theme });
   applyTheme();
 }

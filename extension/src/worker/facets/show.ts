@@ -8,9 +8,17 @@ import type { TabGuard } from '../gate/guard.ts';
 import type { AskOptions, Page } from '../handles.ts';
 import { type ErrandWork, viewerOf } from '../show/errand.ts';
 import { clearHighlights, highlight } from '../show/highlights.ts';
-import type { Recording, Take } from '../show/recording.ts';
-import { endRecording, fileOf, ownRecording, recordingsOf, startRecording } from '../show/recordings.ts';
-import { display } from '../show/stage.ts';
+import type { Recording } from '../show/recording.ts';
+import {
+  claimEnded,
+  endRecording,
+  fileOf,
+  ownRecording,
+  recordingsOf,
+  type Saved,
+  startRecording,
+} from '../show/recordings.ts';
+import { announced, display } from '../show/stage.ts';
 import { assertAllowed } from './observe/camera.ts';
 
 interface ShowFacet {
@@ -21,6 +29,8 @@ interface ShowFacet {
    * of its own, which works while no caller waits. What it drew goes when it ends.
    */
   display<T>(timeoutMs: number, show: ErrandWork<T | undefined>): Promise<T | undefined>;
+  /** `waitForUser`, with word of it outside the page. */
+  waitInPage<T>(kind: 'guide' | 'pick', wait: () => Promise<T>): Promise<T>;
   highlight(mark: Mark, durationMs: number): Promise<void>;
   clearHighlights(): number;
   /** Who is watching what the agent does here. */
@@ -29,7 +39,7 @@ interface ShowFacet {
   preferDevtools(): Promise<void>;
   /** `running` if this agent's recording already was. */
   startRecording(): Promise<'running' | 'devtools' | 'in front'>;
-  stopRecording(): Promise<Omit<Take, 'video'> & { path: string }>;
+  stopRecording(): Promise<Saved>;
 }
 
 async function start(guard: TabGuard): ReturnType<ShowFacet['startRecording']> {
@@ -37,7 +47,7 @@ async function start(guard: TabGuard): ReturnType<ShowFacet['startRecording']> {
   assertAllowed(guard);
   if (await isHidden(guard.chromeId)) await guard.requireDevtools('To record a tab that is in the background.');
   if (ownRecording(viewer)) return 'running';
-  const starting = startRecording(viewer, guard.chromeId);
+  const starting = startRecording(viewer);
   await guard
     .guarded(() => starting)
     .catch((error: unknown) => {
@@ -50,15 +60,16 @@ async function start(guard: TabGuard): ReturnType<ShowFacet['startRecording']> {
 async function stop(guard: TabGuard): ReturnType<ShowFacet['stopRecording']> {
   const recording = ownRecording(viewerOf(guard));
   if (!recording) {
-    const next = 'Start one with action "start". A revoke throws a recording away.';
+    const ended = claimEnded(viewerOf(guard));
+    if (ended) return guard.abortable(ended);
+    const next = 'Start one with action "start". A revoke or a reload of the extension throws a recording away.';
     throw new ToolError('INVALID_ARGUMENT', 'You have no recording of this tab.', next, 'not_started');
   }
-  assertAllowed(guard);
-  const take = await guard.abortable(
+  const { video, ...take } = await guard.abortable(
     recording.finish().catch((error: unknown) => endRecording(recording).then(() => Promise.reject(error))),
   );
   // If the file cannot be written, the recording stays for another try.
-  const path = await guard.tab.saveFile(fileOf(recording, take));
+  const path = await guard.tab.saveFile(fileOf(recording, video));
   await endRecording(recording);
   return { ...take, path };
 }
@@ -72,6 +83,7 @@ export function showFacet(guard: TabGuard): ShowFacet {
       return page;
     },
     display: (timeoutMs, show) => display(guard, timeoutMs, show),
+    waitInPage: (kind, wait) => guard.tab.waitForUser(() => announced(guard, kind, wait)),
     highlight: (mark, durationMs) => highlight(guard, mark, durationMs),
     clearHighlights: () => clearHighlights(guard),
     audience: () => ({ showCursor: guard.allowances().settings.showCursor, recordings: recordingsOf(viewerOf(guard)) }),

@@ -5,13 +5,14 @@ import type { TabGuard } from '../gate/guard.ts';
 import { Job } from '../gate/job.ts';
 import type { Call, TabHandle } from '../handles.ts';
 
-/** An agent, and the handle of a tab that it may be able to read. */
+/** An agent, and a tab that it may be able to read. */
 export interface Viewer {
   agent: Agent;
   tabId: string;
+  chromeId: number;
 }
 
-export const viewerOf = ({ call, tab }: TabGuard): Viewer => ({ agent: call.agent, tabId: tab.id });
+export const viewerOf = ({ call, tab, chromeId }: TabGuard): Viewer => ({ agent: call.agent, tabId: tab.id, chromeId });
 
 export type ErrandWork<T> = (tab: TabHandle, call: Call) => Promise<T>;
 

@@ -6,9 +6,9 @@ import type { Point } from '../../page/act/types.ts';
 import type { Order, Progress } from '../../recorder/messages.ts';
 import { screenshot } from '../../tools/observe/screenshot.ts';
 import { errand, pause, type Viewer } from './errand.ts';
-import { MAX_STILL_MS, Timeline } from './timeline.ts';
+import { ongoing } from './ongoing.ts';
+import { isAtLimit, MAX_STILL_MS, Timeline } from './timeline.ts';
 
-export const LIMITS = { bytes: 100 * 2 ** 20, videoSeconds: 600, runningMs: 3_600_000 };
 const PACE_MS = { busy: 100, idle: 400 };
 /** A step waits no longer than this for the picture of the page before it. */
 const CATCH_UP_MS = 1500;
@@ -19,7 +19,8 @@ export interface Take extends Progress {
   ranSeconds: number;
   /** Why pictures were missed. */
   gaps: ErrorCode[];
-  reachedLimit: boolean;
+  /** What ended it before it was finished. */
+  cutBy?: 'limit' | 'user';
 }
 
 /** Takes screenshots of a tab, each through the gate and with its masks, and hands those that differ to the encoder. */
@@ -35,12 +36,17 @@ export class Recording {
   private nextPicture = new AbortController();
   private progress?: Progress;
   private running?: Promise<void>;
-  private reachedLimit = false;
+  private listed = new AbortController();
+  private cutBy?: Take['cutBy'];
   /** The last try gave no picture. */
   private isBlind = true;
   private take?: Promise<Take>;
 
-  constructor(public viewer: Viewer) {}
+  /** `onCut` hears that a limit or the user has ended it, and whether what it has is to be kept. */
+  constructor(
+    public viewer: Viewer,
+    private readonly onCut: (keep: boolean) => void,
+  ) {}
 
   async capture(): Promise<void> {
     const [image] = await errand(this.viewer, this.stopper.signal, async (tab, call) => {
@@ -57,12 +63,18 @@ export class Recording {
   }
 
   start(): void {
+    this.list();
     this.running = this.run();
   }
 
-  /** Adds that tab as it is now, and then the cursor's way to `to`. */
-  async step(tabId: string, to: Point | undefined, press: boolean): Promise<void> {
-    this.viewer = { ...this.viewer, tabId };
+  moveTo(viewer: Viewer): void {
+    if (viewer.tabId === this.viewer.tabId) return;
+    this.viewer = { ...viewer, agent: this.viewer.agent };
+    this.list();
+  }
+
+  /** Adds the tab as it is now, and then the cursor's way to `to`. */
+  async step(to: Point | undefined, press: boolean): Promise<void> {
     await this.catchUp();
     // The cursor belongs on a picture of this moment.
     if (this.stopper.signal.aborted || this.isBlind) return;
@@ -84,6 +96,20 @@ export class Recording {
     await this.encoder.close();
   }
 
+  private list(): void {
+    this.listed.abort();
+    this.listed = new AbortController();
+    const { agent, chromeId: tab } = this.viewer;
+    const until = AbortSignal.any([this.listed.signal, this.stopper.signal]);
+    ongoing.add({ kind: 'recording', agent: agent.name, tab }, until, (keep) => this.cut('user', keep));
+  }
+
+  private cut(by: Take['cutBy'], keep: boolean): void {
+    this.cutBy = by;
+    this.stopper.abort();
+    if (!keep || !this.take) this.onCut(keep);
+  }
+
   private async develop(): Promise<Take> {
     await this.catchUp();
     this.stopper.abort();
@@ -91,7 +117,7 @@ export class Recording {
     const ranSeconds = (performance.now() - this.startedAt) / 1000;
     const { video, ...progress } = await this.encoder.send({ do: 'finish', afterMs: MAX_STILL_MS });
     if (!video) throw new Error('The encoder gave no file.');
-    return { ...progress, video, bytes: video.size, ranSeconds, gaps: [...this.gaps], reachedLimit: this.reachedLimit };
+    return { ...progress, video, bytes: video.size, ranSeconds, gaps: [...this.gaps], cutBy: this.cutBy };
   }
 
   private catchUp(): Promise<void> {
@@ -110,9 +136,7 @@ export class Recording {
       });
       taken.abort();
       const { bytes = 0, seconds = 0 } = this.progress ?? {};
-      this.reachedLimit =
-        bytes >= LIMITS.bytes || seconds >= LIMITS.videoSeconds || began - this.startedAt >= LIMITS.runningMs;
-      if (this.reachedLimit) this.stopper.abort();
+      if (!this.stopper.signal.aborted && isAtLimit(bytes, seconds, began - this.startedAt)) this.cut('limit', true);
       const pace = this.timeline.isIdle(began) ? PACE_MS.idle : PACE_MS.busy;
       await pause(AbortSignal.any([this.alarm.signal, this.stopper.signal]), began + pace - performance.now());
     }

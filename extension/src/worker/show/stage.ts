@@ -1,7 +1,9 @@
 import { ToolError } from '../../../../protocol/errors.ts';
+import { isHidden } from '../../browser/wake/windows.ts';
 import type { TabGuard } from '../gate/guard.ts';
 import { approvalVoid } from '../gate/refusals.ts';
 import { type ErrandWork, errand, pause, timeout, viewerOf } from './errand.ts';
+import { ongoing } from './ongoing.ts';
 
 /** What may pass while the user goes from page to page. */
 const PASSING = new Set([
@@ -70,6 +72,18 @@ export async function display<T>(
   const holder = hold(guard);
   holder.isShowing = true;
   return keepShowing(holder, timeoutMs, show).finally(() => (holder.isShowing = false));
+}
+
+/** Lists the wait in the badge, the popup and the panel for as long as `wait` runs. The user can dismiss it there. */
+export async function announced<T>(guard: TabGuard, kind: 'guide' | 'pick', wait: () => Promise<T>): Promise<T> {
+  const { chromeId: tab, call } = guard;
+  const isUnseen = await isHidden(tab);
+  const { replaced } = hold(guard);
+  const over = new AbortController();
+  const next = 'Do not show it again unasked.';
+  const dismiss = (): void => replaced.abort(new ToolError('APPROVAL_DENIED', `The user dismissed the ${kind}.`, next));
+  ongoing.add({ kind, agent: call.agent.name, tab, isUnseen }, over.signal, dismiss);
+  return wait().finally(() => over.abort());
 }
 
 async function keepShowing<T>(

@@ -7,15 +7,22 @@ import { endRecording, startTaskRecording } from './recordings.ts';
 
 /** With the panel's switch on, records each task that the user sends from this browser, for the panel's player. */
 export function recordTasks(state: WorkerState): void {
-  /** By chat. A task that found no room among the recordings has none. */
+  /** By chat. A task has none if it found no room among the recordings, or the user discarded it. */
   const tasks = new Map<string, Recording | undefined>();
   const panels = new BroadcastChannel(VIDEO_CHANNEL);
+  /** By chat: the video that is being finished, which a deletion has to wait for. */
+  const endings = new Map<string, Promise<void>>();
 
   const begin = ({ id, agent, kind, page }: ChatInfo): void => {
-    const isHere = page?.tabId !== undefined && state.chromeIdOf(page.tabId) !== undefined;
-    if (tasks.has(id) || kind !== 'panel' || !page?.tabId || !isHere || !state.consent.current.settings.recordTasks)
-      return;
-    tasks.set(id, startTaskRecording({ agent: { id: chatAgentId(id), name: agent }, tabId: page.tabId }));
+    if (tasks.has(id) || kind !== 'panel' || !page?.tabId || !state.consent.current.settings.recordTasks) return;
+    const chromeId = state.chromeIdOf(page.tabId);
+    if (chromeId === undefined) return;
+    const viewer = { agent: { id: chatAgentId(id), name: agent }, tabId: page.tabId, chromeId };
+    const recording: Recording | undefined = startTaskRecording(viewer, () => {
+      tasks.set(id, undefined);
+      if (recording) void endRecording(recording);
+    });
+    tasks.set(id, recording);
   };
   const end = async (chatId: string, endedAt?: number): Promise<void> => {
     const recording = tasks.get(chatId);
@@ -32,8 +39,15 @@ export function recordTasks(state: WorkerState): void {
 
   state.link.onChatNotice(({ name, params }) => {
     if (name === 'chats/changed' && params.info.state === 'running') begin(params.info);
-    if (name === 'chats/ended') void end(params.info.id, params.info.updated);
-    if (name === 'chats/deleted') void end(params.chatId).then(() => deleteVideos(params.chatId));
+    if (name === 'chats/ended') {
+      const { id, updated } = params.info;
+      endings.set(
+        id,
+        end(id, updated).finally(() => endings.delete(id)),
+      );
+    }
+    if (name === 'chats/deleted')
+      void Promise.allSettled([endings.get(params.chatId), end(params.chatId)]).then(() => deleteVideos(params.chatId));
     if (name === 'chat/lost') dropAll();
   });
   state.link.onChange(() => state.link.status.state === 'connected' || dropAll());

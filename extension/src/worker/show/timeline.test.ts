@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Timeline } from './timeline.ts';
+import { isAtLimit, Timeline } from './timeline.ts';
 
 const kept = (timeline, pictures) => [...pictures].filter((picture) => timeline.takes(picture)).join('');
 
@@ -24,4 +24,10 @@ test('short waits keep their length, and long ones are cut to a second', () => {
     [200, 60_000, 60_100].map((now) => timeline.advance(now)),
     [200, 1000, 100],
   );
+});
+
+test('each of the three limits ends a recording by itself', () => {
+  const limits = [100 * 2 ** 20, 600, 3_600_000];
+  assert.equal(isAtLimit(...limits.map((limit) => limit - 1)), false);
+  for (const reached of limits) assert.ok(isAtLimit(...limits.map((limit) => (limit === reached ? limit : 0))));
 });

@@ -3,6 +3,12 @@ export const MAX_STILL_MS = 1000;
 /** Two pictures that take turns this often are a blinking caret. */
 const BLINKS = 2;
 
+const LIMITS = { bytes: 100 * 2 ** 20, videoSeconds: 600, runningMs: 3_600_000 };
+
+export function isAtLimit(bytes: number, videoSeconds: number, runningMs: number): boolean {
+  return bytes >= LIMITS.bytes || videoSeconds >= LIMITS.videoSeconds || runningMs >= LIMITS.runningMs;
+}
+
 /** Decides which pictures a recording keeps and for how long, which cuts its idle time. */
 export class Timeline {
   private shown?: string;

@@ -1,5 +1,6 @@
 import { rowsOf } from '../../ui/shared/sharing.ts';
 import { plural, t } from '../../ui/shared/text.ts';
+import { ongoing } from '../show/ongoing.ts';
 import type { UserServices } from '../state/services.ts';
 import { drawIcon } from './icon.ts';
 import { throttled } from './throttle.ts';
@@ -8,7 +9,7 @@ const REDRAW_MS = 30;
 /** Most calls take milliseconds, so "acting" outlasts them, to be seen and not to flicker. */
 const ACTING_MS = 1500;
 
-const COLORS = { waiting: '#b45309', broken: '#c5221f', acting: '#1a5fd0', shared: '#137333' };
+const COLORS = { waiting: '#b45309', broken: '#c5221f', recording: '#c5221f', acting: '#1a5fd0', shared: '#137333' };
 
 interface Badge {
   text: string;
@@ -18,7 +19,11 @@ interface Badge {
 
 function badgeOf(services: UserServices, isActing: boolean): Badge {
   const { status } = services.link;
-  const waiting = services.cards().length;
+  const asked = ongoing.list().filter(({ kind }) => kind !== 'recording');
+  const waiting = services.cards().length + asked.length;
+  // An agent must not be able to hide its recording behind a question.
+  if (ongoing.list().length > asked.length)
+    return { text: waiting > 0 ? `●${waiting}?` : 'REC', color: COLORS.recording, title: t('badgeRecording') };
   if (waiting > 0) return { text: `${waiting}?`, color: COLORS.waiting, title: plural('badgeWaiting', waiting) };
   if (status.state === 'broken') return { text: '!', color: COLORS.broken, title: status.cause };
   const rows = rowsOf(services.consent());
@@ -68,6 +73,7 @@ export function startBadge(services: UserServices): void {
   services.onChange('consent', redraw);
   services.onChange('cards', redraw);
   services.link.onChange(redraw);
+  ongoing.onChange(redraw);
   chrome.action.setBadgeTextColor({ color: '#ffffff' });
   redraw();
 }

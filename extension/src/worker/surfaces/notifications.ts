@@ -1,6 +1,7 @@
 import { headlineOf } from '../../ui/cards/headline.ts';
 import { urlOf } from '../../ui/contract.ts';
-import { t } from '../../ui/shared/text.ts';
+import { oneLine, t } from '../../ui/shared/text.ts';
+import { ongoing } from '../show/ongoing.ts';
 import type { UserServices } from '../state/services.ts';
 
 type Text = Pick<chrome.notifications.NotificationCreateOptions, 'title' | 'message' | 'buttons'>;
@@ -22,14 +23,17 @@ export function startNotifications(ready: Promise<UserServices>): void {
     // Those of an earlier worker announce cards that ended with it.
     let announced = new Set(Object.keys(await chrome.notifications.getAll()));
     const update = (): void => {
-      const cards = new Map(services.cards().map((card) => [`card:${card.id}`, card]));
-      for (const id of announced) if (!cards.has(id)) chrome.notifications.clear(id);
-      for (const [id, card] of cards) {
-        if (!announced.has(id)) notify(services, id, { title: t(...headlineOf(card)), message: t('notificationText') });
+      const titles = new Map(services.cards().map((card) => [`card:${card.id}`, t(...headlineOf(card))]));
+      for (const { id, agent, isUnseen } of ongoing.list())
+        if (isUnseen) titles.set(`ongoing:${id}`, t('ongoingNotification', oneLine(agent)));
+      for (const id of announced) if (!titles.has(id)) chrome.notifications.clear(id);
+      for (const [id, title] of titles) {
+        if (!announced.has(id)) notify(services, id, { title, message: t('notificationText') });
       }
-      announced = new Set(cards.keys());
+      announced = new Set(titles.keys());
     };
     services.onChange('cards', update);
+    ongoing.onChange(update);
     update();
   });
 }

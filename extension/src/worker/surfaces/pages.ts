@@ -1,6 +1,7 @@
 import type { Command, Feeds, Reply, View } from '../../ui/contract.ts';
 import { relayRequest } from '../chat/relay.ts';
 import { changeSaved, presets, secrets, viewSaved } from '../saved/stores.ts';
+import { ongoing } from '../show/ongoing.ts';
 import type { UserServices } from '../state/services.ts';
 import type { Offers } from './offers.ts';
 import { revokeEverywhere } from './shortcuts.ts';
@@ -39,6 +40,7 @@ export function servePages(ready: Promise<UserServices>, offers: Offers): void {
   const pushSaved = feed(ready, 'ui/saved', viewSaved);
   for (const list of [secrets, presets]) list.onChange(pushSaved);
   offers.onChange(pushView);
+  ongoing.onChange(pushView);
   ready.then((services) => {
     services.link.onChange(pushView);
     services.onChange('consent', pushView);
@@ -82,6 +84,7 @@ function viewOf(services: UserServices, offers: Offers): View {
     agents,
     consent: services.consent(),
     cards: services.cards(),
+    ongoing: ongoing.list(),
     schedules: services.schedules(),
     offers: offers.list(),
   };
@@ -101,6 +104,9 @@ async function run(command: Command, services: UserServices, offers: Offers): Pr
       return services.answer(command.card, command.answer).then(done);
     case 'schedule':
       return services.changeSchedule(command.change).then(done);
+    case 'end_ongoing':
+      ongoing.end(command.id, command.keep);
+      return {};
     case 'dismiss_offer':
       offers.dismiss(command.tab);
       return {};
