@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { needsLinux, until, useRig } from '../rig/index.ts';
@@ -8,7 +9,8 @@ import { becomes, consentOf, groupOf, notificationsOf, raiseCard, sharedTabs, sh
 const tabPoint = (index) => ({ x: 170 + 240 * index, y: 20 });
 
 describe('with a real mouse and keyboard', { skip: needsLinux }, () => {
-  const rig = useRig({ headed: true });
+  // A press takes no hold of a tab while the strip animates, and only GTK's settings stop it from doing so.
+  const rig = useRig({ headed: true, env: { XDG_CONFIG_DIRS: join(import.meta.dirname, 'still') } });
   const xdotool = (...args) => rig.desktop.xdotool(...args.map(String));
 
   /** Takes hold of a tab. `move` takes it that many pixels from there, and waits for Chrome to follow. */
@@ -17,7 +19,7 @@ describe('with a real mouse and keyboard', { skip: needsLinux }, () => {
     const { left, top } = await rig.worker.evaluate((id) => chrome.windows.get(id), windowId);
     const [x, y] = [left + tabPoint(index).x, top + tabPoint(index).y];
     // Chrome refuses every edit from the press to the drop. This one fails at other times too, for want of such a
-    // window, and must: an edit of a group, even an empty one, would set the strip animating before the next press.
+    // window, so it never changes the strip.
     const isDragging = () =>
       rig.worker.evaluate(
         (id) => chrome.tabs.move(id, { windowId: 0, index: 0 }).catch(({ message }) => message.includes('dragging')),
@@ -27,12 +29,8 @@ describe('with a real mouse and keyboard', { skip: needsLinux }, () => {
       await xdotool('mouseup', 1);
       await becomes(isDragging, false);
     };
-    // A press takes no hold while the strip animates, and only a press tells whether it still does.
-    await until(async () => {
-      await drop();
-      await xdotool('mousemove', x, y, 'mousedown', 1);
-      return until(async () => (await isDragging()) && (await tab.info()).active, { timeoutMs: 1000 });
-    });
+    await xdotool('mousemove', x, y, 'mousedown', 1);
+    await until(async () => (await isDragging()) && (await tab.info()).active, { what: 'the press to take hold' });
     let offset = 0;
     const step = async (distance, isThere) => {
       offset += offset < distance ? 25 : -25;
@@ -50,6 +48,7 @@ describe('with a real mouse and keyboard', { skip: needsLinux }, () => {
     await becomes(() => groupOf(member), '⚡');
     const tab = await rig.open('<title>Dragged</title>');
     await becomes(() => groupOf(tab), null);
+    assert.ok(await tab.evaluate('matchMedia("(prefers-reduced-motion)").matches'), 'Animations are off.');
     const { nextShareId } = await consentOf(rig);
 
     let hand = await grab(tab);
