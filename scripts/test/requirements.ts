@@ -10,6 +10,8 @@ const PACKAGES: Record<string, () => boolean> = {
   chromium: () => findBrowser() !== undefined,
   // Chromium's package depends on a font, so one is missing only where the browser is.
   'fonts-liberation': () => findBrowser() !== undefined,
+  // Debian's Chromium has only English without it. Other browsers come with every language.
+  'chromium-l10n': () => !existsSync('/usr/lib/chromium/locales') || existsSync('/usr/lib/chromium/locales/es.pak'),
   xvfb: () => onPath('Xvfb'),
   openbox: () => onPath('openbox'),
   xdotool: () => onPath('xdotool'),

@@ -72,7 +72,7 @@ class Rig extends RigBrowser {
     /** The environment for a `tabduct` command that should reach this rig's hub. */
     this.env = {
       ...Object.fromEntries(inherited),
-      ...(process.platform === 'linux' && { HOME: this.dir, TMPDIR: this.dir }),
+      ...(process.platform === 'linux' && { HOME: this.dir, TMPDIR: this.dir, LANGUAGE: 'en_US' }),
       ...this.desktop?.env,
       TABDUCT_HOME: this.home,
       TABDUCT_PORT: String(this.port),

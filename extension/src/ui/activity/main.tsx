@@ -9,7 +9,7 @@ import { oneLine, t } from '../shared/text.ts';
 import { follow } from '../shared/worker.ts';
 
 const COLUMNS = ['time', 'agent', 'what', 'where', 'outcome'] as const;
-const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' });
+const TIME = new Intl.DateTimeFormat(t('language'), { timeStyle: 'medium' });
 
 const activity = follow('ui/activity');
 
@@ -18,12 +18,17 @@ function namesIn({ agent }: AuditEvent): string[] {
   return agent?.split(', ') ?? [];
 }
 
+/** The audit file's first word in the user's language. Error codes and the names of settings stay as they are there. */
+function inWords(group: 'event' | 'level' | 'outcome', recorded: string): string {
+  return recorded.replace(/^\w+/, (word) => chrome.i18n.getMessage(`${group}_${word}`) || word);
+}
+
 function Row({ event: { time, kind, action, agent, tabId, site, outcome } }: { event: AuditEvent }): VNode {
   const isFine = kind === 'grant' || outcome === 'ok' || outcome === 'approved';
   return (
     <tr>
       <td>
-        <time dateTime={new Date(time).toISOString()} title={new Date(time).toLocaleString()}>
+        <time dateTime={new Date(time).toISOString()} title={new Date(time).toLocaleString(t('language'))}>
           {TIME.format(time)}
         </time>
       </td>
@@ -32,12 +37,14 @@ function Row({ event: { time, kind, action, agent, tabId, site, outcome } }: { e
       </td>
       <td>
         {kind !== 'call' && <span class={`chip ${kind}`}>{t(`kind_${kind}`)}</span>}{' '}
-        {oneLine(kind === 'call' ? action : action.replaceAll('_', ' '))}
+        {oneLine(kind === 'call' ? action : inWords('event', action))}
       </td>
       <td>
         <bdi>{site === '*' ? t('everyTab') : oneLine(site ?? '')}</bdi> <span class="hint">{tabId}</span>
       </td>
-      <td class={isFine ? undefined : 'error'}>{outcome}</td>
+      <td class={isFine ? undefined : 'error'}>
+        {outcome && inWords(kind === 'grant' ? 'level' : 'outcome', outcome)}
+      </td>
     </tr>
   );
 }

@@ -147,7 +147,7 @@ function Fields({ fields, steps }: { fields: FieldFacts[]; steps: StepFacts[] })
     steps.findLastIndex((facts) => facts.control?.ref === ref && setsItsField(facts)) + 1;
   return (
     <dl class="values">
-      {fields.map(({ ref, label, value }) => {
+      {fields.map(({ ref, label, value, secret }) => {
         const step = stepThatSets(ref);
         const isSet = step > 0 && (step < steps.length || steps.at(-1)?.action === 'type');
         return (
@@ -156,7 +156,9 @@ function Fields({ fields, steps }: { fields: FieldFacts[]; steps: StepFacts[] })
               <bdi>{oneLine(label) || t('unnamedField')}</bdi>
             </dt>
             <dd>
-              {(value || !isSet) && <Exact text={value} look="plain" />}
+              {(value || !isSet) && (
+                <Exact text={secret ? t(value === '(empty)' ? 'secretEmpty' : 'secretFilled') : value} look="plain" />
+              )}
               {isSet && <i class="hint">{t(value ? 'changedByStep' : 'setByStep', step)}</i>}
             </dd>
           </Fragment>

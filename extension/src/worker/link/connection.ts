@@ -6,6 +6,7 @@ import { MAX_FRAME_TO_HOST } from '../../../../protocol/wire/limits.ts';
 import { methods } from '../../../../protocol/wire/methods.ts';
 import { Peer } from '../../../../protocol/wire/peer.ts';
 import { checkVersion } from '../../../../protocol/wire/version.ts';
+import { t } from '../../ui/shared/text.ts';
 import type { CallChannel, LinkServices } from './contract.ts';
 
 const HELLO_TIMEOUT_MS = 30_000;
@@ -13,11 +14,7 @@ const HELLO_TIMEOUT_MS = 30_000;
 /** The host ended or stayed silent before its hello. That may be chance, so it is worth another try at once. */
 export class HostLost extends WireError {
   constructor(cause: string) {
-    super(
-      WireCode.unavailable,
-      cause,
-      "Run `npm run doctor` in Tabduct's folder. If Node was moved or upgraded, run `npm run register`.",
-    );
+    super(WireCode.unavailable, cause, t('linkFix_lost'));
   }
 }
 
@@ -117,16 +114,13 @@ export class Connection {
   private explainSilence(): WireError {
     const { portError } = this;
     const lasting = (cause: string, fix: string): WireError => new WireError(WireCode.unavailable, cause, fix);
-    const register = "Run `npm run register` in Tabduct's folder.";
-    if (this.peer.isOpen) return lasting("Tabduct's host started and does not answer.", 'Run `npm run doctor`.');
-    if (/not found/i.test(portError)) return lasting("Tabduct's host is not registered for this browser.", register);
+    const register = t('linkFix_register');
+    if (this.peer.isOpen) return lasting(t('linkSilent'), t('linkFix_doctor'));
+    if (/not found/i.test(portError)) return lasting(t('linkUnregistered'), register);
     if (/administrator/i.test(portError)) {
-      return lasting(
-        'A browser policy blocks native messaging.',
-        `Ask your administrator to allow ${NATIVE_HOST_NAME}.`,
-      );
+      return lasting(t('linkPolicy'), t('linkFix_policy', NATIVE_HOST_NAME));
     }
-    if (/forbidden/i.test(portError)) return lasting('The registered host does not allow this extension.', register);
-    return new HostLost(`Tabduct's host ended before it answered. ${portError}`.trim());
+    if (/forbidden/i.test(portError)) return lasting(t('linkForbidden'), register);
+    return new HostLost(t('linkEnded', portError).trim());
   }
 }

@@ -4,6 +4,7 @@ import { messageOf, WireCode, WireError } from '../../../../protocol/wire/errors
 import { methods } from '../../../../protocol/wire/methods.ts';
 import { stored } from '../../browser/storage.ts';
 import { hideSecretsIn } from '../../saved/echoes.ts';
+import { t } from '../../ui/shared/text.ts';
 import { Connection, HostLost } from './connection.ts';
 import type { Control, Link, LinkServices, LinkStatus, OtherBrowser, OutputFile } from './contract.ts';
 import { browserName, cleanLabel, type Identity, newInstanceId } from './identity.ts';
@@ -123,9 +124,8 @@ class HostLink implements Link {
 
   async chat<Name extends ChatRequestName>(name: Name, params: ChatParams<Name>): Promise<ChatResult<Name>> {
     const { ready } = this;
-    if (!ready) throw new WireError(WireCode.unavailable, 'Tabduct is not running.', 'Press Start.');
-    if (!ready.offers('chat'))
-      throw new WireError(WireCode.unavailable, 'This host has no chat.', 'Use the Node host.');
+    if (!ready) throw new WireError(WireCode.unavailable, t('linkStopped'), t('linkFix_start'));
+    if (!ready.offers('chat')) throw new WireError(WireCode.unavailable, t('linkNoChat'), t('linkFix_chat'));
     const told = Object.entries(params).map(([key, value]) => [
       key,
       value && FROM_PAGES.has(key) ? hideSecretsIn(value) : value,
@@ -200,7 +200,7 @@ class HostLink implements Link {
     const delay = RETRY_MS[this.failures++];
     if (delay !== undefined) this.retry = setTimeout(() => this.connect(), delay);
     if ((idTaken || error instanceof HostLost) && this.failures < QUIET_FAILURES) return;
-    const fix = (error instanceof WireError && error.fix) || "Run `npm run doctor` in Tabduct's folder.";
+    const fix = (error instanceof WireError && error.fix) || t('linkFix_doctor');
     this.show({ state: 'broken', cause: messageOf(error), fix });
   }
 
@@ -225,7 +225,7 @@ class HostLink implements Link {
 
   private async relay(control: WireControl, instanceId?: string): Promise<string[]> {
     const { ready } = this;
-    const unreached = [instanceId ?? 'other browsers'];
+    const unreached = [instanceId ?? t('linkOtherBrowsers')];
     // While this browser reconnects, others may be connected, and silence would claim that they had obeyed.
     if (!ready) return instanceId || this.status.state === 'connecting' ? unreached : [];
     if (!ready.offers('control')) return [];

@@ -71,7 +71,7 @@ export class Extension {
   async start(): Promise<Access> {
     const status = async (): Promise<Status | undefined> => (await this.command({ type: 'view' })).view?.status;
     if ((await status())?.state === 'stopped')
-      await this.pressInPopup('Start', async () => (await status())?.state !== 'stopped');
+      await this.pressInPopup(await this.wordsFor('start'), async () => (await status())?.state !== 'stopped');
     const settled = await until(
       async () => {
         const now = await status();
@@ -91,8 +91,15 @@ export class Extension {
     };
     const before = await shareIds();
     await this.activate(chromeId);
-    await this.pressInPopup('Share Current Tab', async () => (await shareIds()).some((id) => !before.includes(id)));
+    await this.pressInPopup(await this.wordsFor('shareTab'), async () =>
+      (await shareIds()).some((id) => !before.includes(id)),
+    );
     return this.handleOf(chromeId);
+  }
+
+  /** One of the extension's strings, in the browser's language. */
+  wordsFor(name: string): Promise<string> {
+    return this.worker.evaluate(`chrome.i18n.getMessage(${JSON.stringify(name)})`);
   }
 
   async handleOf(chromeId: number): Promise<string> {
