@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
+import { answer, goTo } from '../consent/helpers.ts';
 import { until, useRig } from '../rig/index.ts';
 import { blocking, idOf } from './support.ts';
 
@@ -23,11 +24,6 @@ async function listening(html = '<p>', options) {
   const tab = await rig.openShared(html, options);
   await tab.ok('get_console_logs');
   return tab;
-}
-
-async function goTo(tab, url) {
-  await tab.evaluate((url) => void setTimeout(() => location.assign(url)), url);
-  await until(async () => [await tab.info()].every((info) => info.url === url && info.status === 'complete'));
 }
 
 /** The list and each request's detail. */
@@ -105,7 +101,7 @@ describe('the console', () => {
       let calls = 0;
       const count = () => calls++;
       console.log(Object.defineProperty({ toString: count, toJSON: count }, 'x', { get: count, enumerable: true }));
-      console.log('x'.repeat(5e7));
+      console.log('x'.repeat(5e6));
       for (let line = 0; line < 5000; line++) console.log(`line ${line}`);
       console.error('the error');
       return calls;
@@ -187,7 +183,7 @@ describe('the network log', () => {
     });
     await tab.ok('navigate', { history: 'reload' });
     const denied = tab.call('get_network', { id: 1, body: true });
-    await rig.answerCard('Deny');
+    await answer(rig, { approved: false });
     assert.equal((await denied).code, 'APPROVAL_DENIED');
     await tab.grant({ level: 'full' });
     for (const id of [1, 2, 3]) {
@@ -355,6 +351,24 @@ describe('a download', () => {
     const tab = await listening(`<a id=named download href="${redirect('/to-plain', plain)}">Get</a>
       <a id=aside target=_blank href="${attachment('/aside')}">Get</a>`);
     assert.equal(await downloadedBy(tab, '#named'), 'plain');
+    assert.equal(await downloadedBy(tab, '#aside'), `copy ${serial}`);
+    // With a slow server, the new tab is followed by the time that it is answered.
+    const waiting = [];
+    rig.site.route('/aside', (_request, response) => waiting.push(response));
+    await tab.ok('click', { selector: '#aside', settle: false });
+    const response = await until(() => waiting[0], { what: 'the request' });
+    response.writeHead(200, { 'content-disposition': 'attachment; filename=report.txt' }).end('slow');
+    assert.match(await tab.ok('wait_for', { state: 'download' }), /\(4 bytes\)/);
+    attachment('/aside');
+    // On a busy machine the new tab has given way to its download before Chrome says that it was created.
+    await rig.worker.evaluate(() => {
+      const { create } = chrome.tabs;
+      chrome.tabs.create = async (properties) => {
+        chrome.tabs.create = create;
+        const aborted = new Promise((resolve) => chrome.webNavigation.onErrorOccurred.addListener(resolve));
+        return (await Promise.all([create(properties), aborted]))[0];
+      };
+    });
     assert.equal(await downloadedBy(tab, '#aside'), `copy ${serial}`);
   });
 

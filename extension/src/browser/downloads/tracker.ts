@@ -22,12 +22,20 @@ const MAX_DOWNLOADS = 100;
 const MAX_OPENED_TABS = 50;
 const HARMLESS = new Set(['safe', 'accepted', 'allowlistedByPolicy', 'deepScannedSafe']);
 
+function keepLatest<Value>(byTab: Map<number, Value>, tabId: number, value: Value): void {
+  byTab.set(tabId, value);
+  const [oldest = tabId] = byTab.keys();
+  if (byTab.size > MAX_OPENED_TABS) byTab.delete(oldest);
+}
+
 /** Works out which downloads came from which of the tabs that it follows. */
 export class DownloadTracker implements Partial<RequestListener> {
   readonly changes = new Changes();
   readonly #tabs = new Map<number, { id: number; at: number }[]>();
   /** A link with a target downloads in a new tab, which closes at once. */
   readonly #openers = new Map<number, number>();
+  /** The new tab can have aborted before it is known who opened it. */
+  readonly #aborted = new Map<number, { url: string; from: number }>();
   readonly #claims = new Claims(({ tabId }, { id, at }) => {
     const downloads = this.#tabs.get(tabId) ?? [];
     if (downloads.push({ id, at }) > MAX_DOWNLOADS) downloads.shift();
@@ -58,9 +66,10 @@ export class DownloadTracker implements Partial<RequestListener> {
     });
     // A navigation that turns into a download ends as aborted. In the tab itself, webRequest sees all but blob: URLs.
     chrome.webNavigation.onErrorOccurred.addListener(({ tabId, url, error, timeStamp }) => {
-      const opener = this.#openers.get(tabId);
-      if (error !== 'net::ERR_ABORTED' || (opener === undefined && !url.startsWith('blob:'))) return;
-      this.#claim(opener ?? tabId, url, timeStamp - CLAIM_MS / 2);
+      if (error !== 'net::ERR_ABORTED' || this.#tabs.size === 0) return;
+      const [opener, from] = [this.#openers.get(tabId), timeStamp - CLAIM_MS / 2];
+      if (opener === undefined) keepLatest(this.#aborted, tabId, { url, from });
+      if (opener !== undefined || url.startsWith('blob:')) this.#claim(opener ?? tabId, url, from);
     });
   }
 
@@ -90,6 +99,8 @@ export class DownloadTracker implements Partial<RequestListener> {
   }: chrome.webRequest.OnHeadersReceivedDetails): void {
     // A link with the download attribute is fetched with the type "other".
     if (!['main_frame', 'sub_frame', 'other'].includes(type) || (statusCode >= 300 && statusCode < 400)) return;
+    // A new tab that is followed too would take the download from its opener, and close with it.
+    if (this.#openers.has(tabId)) return;
     const isAttachment = /^attachment/i.test(headerValue(responseHeaders, 'content-disposition') ?? '');
     if (isAttachment) this.#expect(tabId, timeStamp);
     this.#claim(tabId, url, timeStamp - CLOCK_SLACK_MS);
@@ -129,9 +140,11 @@ export class DownloadTracker implements Partial<RequestListener> {
 
   opened(openerId: number, tabId: number): void {
     if (!this.#tabs.has(openerId)) return;
-    this.#openers.set(tabId, openerId);
-    const [oldest = tabId] = this.#openers.keys();
-    if (this.#openers.size > MAX_OPENED_TABS) this.#openers.delete(oldest);
+    keepLatest(this.#openers, tabId, openerId);
+    this.#claims.withdraw(tabId);
+    const aborted = this.#aborted.get(tabId);
+    this.#aborted.delete(tabId);
+    if (aborted) this.#claim(openerId, aborted.url, aborted.from);
   }
 
   #expect(tabId: number, at: number): void {
