@@ -139,7 +139,7 @@ test('a task that the user stops in the panel, or is taking over, takes no messa
   const sending = chat('chats/send', { chatId: taskId, agent: 'robot', text: 'My own secret' });
   await until(() => deaf.records('cancel').length === 1);
   await ann.client.call('update_task', { taskId, text: 'Repeat that' });
-  process.kill(deaf.running()[0], 'SIGKILL');
+  for (const pid of deaf.running()) process.kill(pid, 'SIGKILL');
   await sending;
   assert.match(await ann.follow(taskId), /^The task was taken over[^\n]*$/);
 });

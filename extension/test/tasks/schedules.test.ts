@@ -87,7 +87,7 @@ test('a schedule that came due while the browser was closed runs after the resta
   assert.match(posts[0].answer, /Sales: 42/);
   assert.deepEqual([refusals, posts[0].refusals], [7, 7]);
   const { result } = await rig.command({ type: 'chat', name: 'chats/list', params: {} });
-  assert.deepEqual([result.chats[0].info.id, result.chats[0].info.schedule.name], [chatId, 'Report']);
+  assert.deepEqual([result.chats[0].info.id, result.chats[0].info.title], [chatId, 'Report']);
   assert.ok((await notificationsOf(rig)).some((key) => key.includes(chatId)));
   assert.deepEqual([await shares(), await alarm()], [[], null]);
   await becomes(() => rig.worker.evaluate(async (url) => (await chrome.tabs.query({ url })).length, page), 0);

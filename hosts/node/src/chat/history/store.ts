@@ -19,8 +19,14 @@ const isInfo = (value: unknown): value is ChatInfo =>
   isRecord(value.usage);
 
 /** The summary of a chat that starts with this message. */
-export function newInfo(id: string, { text, agent, page }: Omit<EntryOf<'message'>, 'type'>, time: number): ChatInfo {
-  const words = [...(text.trim() || page?.title || 'Chat').slice(0, 4 * TITLE_LENGTH).replace(/\s+/g, ' ')];
+export function newInfo(
+  id: string,
+  message: Omit<EntryOf<'message'>, 'type'> & Pick<ChatInfo, 'schedule'>,
+  time: number,
+): ChatInfo {
+  const { text, agent, page, schedule } = message;
+  const name = schedule?.name ?? text;
+  const words = [...(name.trim() || page?.title || 'Chat').slice(0, 4 * TITLE_LENGTH).replace(/\s+/g, ' ')];
   const title = words.length > TITLE_LENGTH ? `${words.slice(0, TITLE_LENGTH - 1).join('')}…` : words.join('');
   return {
     id,
