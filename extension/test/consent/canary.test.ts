@@ -11,7 +11,9 @@ import { answer, arrived, assertRefused, goTo, nextCard, tabIdIn } from './helpe
 
 const filter = { mode: 'block', block: ['canary-blocked.test'], allow: [], categories: {} };
 // At full with DevTools on, every tool gets as far as it ever can.
-const rig = useRig({ settings: { defaultLevel: 'full', devtools: true, groupTabs: false, filter } });
+const settings = { defaultLevel: 'full', devtools: true, groupTabs: false, filter };
+// Every pixel of every picture is searched, so the window is no larger than the pages need.
+const rig = useRig({ settings, flags: ['--window-size=660,580'] });
 
 /** Calls search for "canary" alone, so a match of this can only have come from a page. */
 const MARK = /canary-\w|vaulted/i;
@@ -37,6 +39,8 @@ const FIXED = {
   },
   guide: { steps: [{ instruction: 'Look', selector: 'button' }] },
 };
+/** These raise no card and move nothing, so their calls run side by side. */
+const PLAIN_READS = /^(?:get_|list_|find$|wait_for$)/;
 const marked = (host) => rig.site.page(MARKED, { host, path: '/canary-path' });
 
 /** Runs the whole catalog against a tab, denying every card, and returns the calls whose reply held a mark. */
@@ -69,7 +73,7 @@ async function sweep(tabId, { keep = () => true, ...samples } = {}) {
   const leaks = [];
   // What would move or close the tab comes last, so that the rest finds the marks in place.
   const moves = ({ tool }) => ['navigate', 'close_tab'].indexOf(tool);
-  for (const call of calls.filter(keep).sort((a, b) => moves(a) - moves(b))) {
+  const search = async (call) => {
     const { args } = call;
     const { text, images, isError } = await denyingCards(rig.call(call.tool, args));
     const foundByWaiting = call.tool === 'wait_for' && args.text && !isError;
@@ -77,14 +81,20 @@ async function sweep(tabId, { keep = () => true, ...samples } = {}) {
     if (file && call.tool === 'record') images.push(firstPicture(file));
     if (MARK.test(file ? text + (await textIn(file)) : text) || images.some(hasMagenta) || foundByWaiting)
       leaks.push(`${call.tool} ${JSON.stringify(args)}: ${text}`);
+  };
+  const kept = calls.filter(keep).sort((a, b) => moves(a) - moves(b));
+  for (const tool of new Set(kept.map(({ tool }) => tool))) {
+    const own = kept.filter((call) => call.tool === tool);
+    if (PLAIN_READS.test(tool)) await Promise.all(own.map(search));
+    else for (const call of own) await search(call);
   }
   return leaks;
 }
 
 async function denyingCards(call) {
-  for (;;) {
+  for (let delay = 15; ; delay = Math.min(2 * delay, 250)) {
     // Most calls raise no card, and have ended before the first look for one.
-    const reply = await Promise.race([call, sleep(40)]);
+    const reply = await Promise.race([call, sleep(delay)]);
     if (reply) return reply;
     for (const { id } of (await rig.view()).cards)
       if (id !== standingCard) await rig.command({ type: 'answer', card: id, answer: { approved: false } });

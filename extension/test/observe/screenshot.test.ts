@@ -3,7 +3,7 @@ import { describe, test } from 'node:test';
 import { refIn, until, useRig } from '../rig/index.ts';
 import { BLUE, blocking, GREEN, MASK, Picture, RED, shoot } from './support.ts';
 
-const rig = useRig({ settings: { groupTabs: false } });
+const rig = useRig({ settings: { groupTabs: false }, flags: ['--window-size=1000,680'] });
 const PNG = { format: 'png' };
 const filled = (color) => `<body style="margin:0;height:100vh;background:${color}">`;
 const spot = (left, top, size = 8) =>
