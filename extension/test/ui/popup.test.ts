@@ -175,6 +175,14 @@ test('a card for steps shows the exact text, the values that the form sends, and
   assert.equal(await tab.evaluate('window.sent'), 2);
 });
 
+test('Yes asks under a bare "Are you sure?", and the card says of what', async () => {
+  const tab = await rig.openShared(`<div role=alertdialog aria-label="Are you sure?">
+    <p>This will delete the project.</p><button>Yes</button></div>`);
+  await raiseCard(rig, () => tab.call('click', { selector: 'button' }));
+  await openPopup();
+  await shows(popup, /Click “Yes” Delete.*Are you sure\? This will delete the project\./s);
+});
+
 test('a plan shows each step, and which of them fills a field that its form will send', async () => {
   const tab = await rig.openShared('<form method=post><input aria-label=Note><button>Save</button></form>', {
     level: 'ask',

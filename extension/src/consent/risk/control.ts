@@ -70,8 +70,12 @@ export function formRisks(form: FormFacts, reader: Reader): WordRisk[] {
 
 /** What OK or Confirm agrees to in a dialog. */
 function dialogRisks(name: Phrase, dialog: Phrase, reader: Reader): WordRisk[] {
-  const named = [...mentionsIn(dialog), ...commandsIn(dialog), ...reader.addedIn(dialog)];
-  if (LEXICON.requests.test(gistOf(dialog)) && !LEXICON.cookies.test(dialog)) named.push('authorize');
+  // The question is read by itself too, since any word in the text after it may be an aspect.
+  const question = dialog.replace(/(?<= [?؟] ).*/, '');
+  const builtIn = [...mentionsIn(dialog), ...mentionsIn(question), ...commandsIn(question)];
+  if (LEXICON.requests.test(gistOf(dialog))) builtIn.push('authorize');
+  const isAllowed = (kind: WordRisk): boolean => kind === 'authorize' && LEXICON.cookies.test(dialog);
+  const named = [...builtIn.filter((kind) => !isAllowed(kind)), ...reader.addedIn(dialog)];
   if (named.length > 0) return named;
   if (LEXICON.warnings.test(lettersOf(dialog))) return ['delete'];
   // Under "Review your transfer", Confirm pays and Next does not.
@@ -81,7 +85,7 @@ function dialogRisks(name: Phrase, dialog: Phrase, reader: Reader): WordRisk[] {
 /** Whether a button repeats the verb of its dialog's question, as Leave does under "Leave this team?". */
 function echoes(name: Phrase, dialog: Phrase): boolean {
   const gist = gistOf(name);
-  return gist !== ' ' && /[?؟]/.test(dialog) && gistOf(dialog).includes(gist);
+  return gist !== ' ' && gistOf(/.* [?؟] /.exec(dialog)?.[0] ?? ' ').includes(gist);
 }
 
 /** What a button does whose name leaves it open: an icon, OK, Continue or Reply. */

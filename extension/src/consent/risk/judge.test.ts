@@ -77,6 +77,8 @@ test('deleting a selection asks, and dropping one does not', () => {
 test("a button that repeats the verb of its dialog's question takes its meaning", () => {
   assertRisks(['delete'], [button('Leave', { dialog: 'Leave this team?' })]);
   assertRisks([], [button('Stay', { dialog: 'Leave this team?' }), button('Leave', { dialog: 'Leave this page?' })]);
+  assertRisks(['delete'], [button('Yes', { dialog: 'Leave this team? Its history stays.' })]);
+  assertRisks([], [button('Cancel', { dialog: 'Delete it? You cannot cancel later.' })]);
   assertRisks(['authorize'], [button('Continue', { dialog: 'Notes wants to access your account' })]);
 });
 

@@ -117,7 +117,7 @@ export function controlFacts(element: Element, withForm: boolean): ControlFacts 
     href: linkOf(element)?.url,
     submits: (form && isSubmitButton(element)) || undefined,
     form: form && withForm ? formFacts(form, element) : undefined,
-    dialog: dialog && (nameOf(dialog) || wordsOf(dialog.querySelector('h1, h2, h3, h4, [role=heading]') ?? dialog)),
+    dialog: dialog && questionOf(dialog),
   };
   if (!isEditable(element)) return isCanvas(element) ? { ...facts, terminal: true } : facts;
   const secret = isSecretField(element);
@@ -139,6 +139,14 @@ export function cut(value: string): string {
 
 export function textOf(field: HTMLElement): string {
   return isTextControl(field) ? field.value : innerText(field);
+}
+
+/** A dialog that only asks "Are you sure?" says of what in its first paragraph. */
+function questionOf(dialog: Element): string {
+  const name = nameOf(dialog) || wordsOf(dialog.querySelector('h1, h2, h3, h4, [role=heading]') ?? dialog);
+  const detail = /[?？؟]$/.test(name) && (dialog.ariaDescribedByElements?.[0] ?? dialog.querySelector('p'));
+  const words = detail ? wordsOf(detail) : '';
+  return name.includes(words) ? name : `${name} ${words}`;
 }
 
 function hintsOf(element: Element, name: string): string[] {
