@@ -105,6 +105,16 @@ describe('steps that a person could take', () => {
     assert.equal(await move(3, 1), 'Cedar,Birch,Ash');
   });
 
+  test('a shape with no fill is clicked on its line, and dropped into at its middle', async () => {
+    const tab = await open(`<body style="margin: 0" onmouseup="window.up = [event.target.id, event.x, event.y]">
+      <svg id=drawing width=300 height=200><circle id=dot cx=20 cy=20 r=10 />
+      <rect id=box x=100 y=50 width=100 height=100 fill=none stroke=black /></svg>`);
+    await act(tab, { action: 'drag', selector: '#dot', to: { selector: '#box' } });
+    assert.deepEqual(await tab.evaluate('up'), ['drawing', 150, 100]);
+    await tab.ok('click', { selector: '#box' });
+    assert.equal(await tab.evaluate('up[0]'), 'box');
+  });
+
   test('typing into an unseen field that passes its keys on', async () => {
     const tab = await open(`<pre id=line></pre><input id=keys style="opacity: 0; width: 1px">
       <script>keys.onkeydown = ({ key }) => { line.append(key === 'Enter' ? '⏎' : key); keys.value = '' }</script>`);

@@ -6,6 +6,7 @@ import { containsDeep, elementAt as topmostAt } from '../dom/tree.ts';
 import { refOf } from '../refs.ts';
 import { activatedBy, closest, drawnEditorOf, isDisabled, isEditable, isToggle, lineage } from './controls.ts';
 import { label, refusal } from './errors.ts';
+import { pointsOnStroke } from './shapes.ts';
 import type { Point } from './types.ts';
 
 /** Places to try in a box, as fractions of its size. The middle comes first. */
@@ -131,6 +132,7 @@ function* pointsIn(element: Element, fractions: number[]): Generator<Point> {
       for (const across of fractions) yield { x: left + width * across, y: top + height * down };
     }
   }
+  yield* pointsOnStroke(element, fractions);
 }
 
 function notVisible(element: Element): ToolError {

@@ -9,6 +9,7 @@ import { label, refusal } from './errors.ts';
 import { controlFor, factsOf } from './facts.ts';
 import { focusableAt, focusedElement, moveFocus } from './focus.ts';
 import { isWholePage } from './scroll.ts';
+import { showsThrough } from './shapes.ts';
 import type { Performance, Point } from './types.ts';
 
 /** A step with its elements. */
@@ -84,6 +85,7 @@ function dropPoint(zone: Element, source: Element, start: Point): Point {
     return { x: x + width / 2, y: y + height / 2 };
   };
   const hit = elementAt(middle());
+  if (hit && showsThrough(zone, hit)) return middle();
   return hit && containsDeep(zone, hit) ? (pastMiddle(zone, source, start) ?? middle()) : aim(zone).point;
 }
 
