@@ -218,7 +218,11 @@ describe('limits', () => {
   // `content-visibility` spares Chrome the many seconds that it would take to lay all of it out.
   test('500,000 elements', async () => {
     const tab = await rig.openShared(`<script>document.write(
-      ('<div style="content-visibility:auto;contain-intrinsic-size:9000px">' + '<p>Some words</p>'.repeat(500) + '</div>').repeat(1000))</script>`);
+      ('<div style="content-visibility:auto;contain-intrinsic-size:9000px">' + '<p>Some words</p>'.repeat(500) + '</div>').repeat(1000))</script>
+      <div id="host"></div><script>host.attachShadow({ mode: 'closed' }).innerHTML = '<button disabled><b>Last</b></button>'</script>`);
+    for (const target of [{ role: 'button', name: 'Last' }, { selector: 'button' }]) {
+      assert.equal((await tab.call('act', { steps: [{ action: 'click', ...target }] })).code, 'DISABLED');
+    }
     await assertBounded(tab, /Some words[\s\S]*Cut: /);
   });
 
@@ -244,6 +248,11 @@ describe('limits', () => {
     const tab = await rig.openShared(
       repeat(200, (index) => `<iframe srcdoc="<button>Frame ${index}</button>"></iframe>`),
     );
+    await tab.evaluate(() => {
+      frames[199].document.body.innerHTML += '<input type="password" value="hunter2">';
+      scrollTo(0, 1e6);
+    });
+    assert.match(await tab.ok('screenshot'), /Masked in grey: 1 filled secret field\(s\)\./);
     const reply = await tab.ok('get_dom_snapshot');
     assert.equal(reply.match(/button "Frame \d+"/g).length, 200);
   });

@@ -1,3 +1,4 @@
+import { queryTargets } from '../dom/huge.ts';
 import { matchesOf } from '../dom/selector.ts';
 import { flatten } from '../dom/text.ts';
 import { elementsNamed } from '../outline/find.ts';
@@ -12,7 +13,7 @@ const MAX_CANDIDATES = 8;
 
 export function resolve({ ref, selector, role, name, point }: Target): Element {
   if (ref !== undefined) return elementOf(ref);
-  if (selector !== undefined) return theOnly(matchesOf(selector), `the selector ${quote(selector)}`);
+  if (selector !== undefined) return theOnly(matchesOf(selector, queryTargets), `the selector ${quote(selector)}`);
   if (role !== undefined || name !== undefined) {
     return theOnly(elementsNamed({ role, name }), [role, name !== undefined && quote(name)].filter(Boolean).join(' '));
   }

@@ -28,11 +28,11 @@ function holdsSecretIn(field: Element, name: string): boolean {
  * The matches of a selector that an agent gave. React copies what is typed into the `value` attribute, where
  * `[value^=a]` would spell out a password. Whether such a selector is refused does not depend on the text it tries.
  */
-export function matchesOf(selector: string): Element[] {
-  const matches = queryAllDeep(selector);
+export function matchesOf(selector: string, query: (selector: string) => Element[] = queryAllDeep): Element[] {
+  const matches = query(selector);
   const names = selector.includes('=') ? comparedAttributes(selector) : [];
   const telling = names.filter((name) => !HARMLESS_ATTRIBUTES.test(name));
-  const fields = telling.length > 0 ? queryAllDeep('input, textarea') : [];
+  const fields = telling.length > 0 ? query('input, textarea') : [];
   const name = telling.find((each) => fields.some((field) => holdsSecretIn(field, each)));
   if (name === undefined) return matches;
   const message = `selector tests the attribute ${JSON.stringify(name)}, in which this page keeps a secret field's text.`;

@@ -7,6 +7,8 @@ const HOST_TAGS = new Set(
   'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '),
 );
 const MANY_SPANS = 3000;
+/** Custom elements, and the others that a script is likely to have picked as a host. */
+export const LIKELY_HOSTS = `:not(${[...HOST_TAGS].join()}), :empty, [id]`;
 
 const seenRoots = new WeakSet<ShadowRoot>();
 const knownRoots = new Set<WeakRef<ShadowRoot>>();

@@ -121,14 +121,14 @@ export function shadowRootsIn(scope: Scope = document): ShadowRoot[] {
 }
 
 /** Matches within each tree under `scope`: the document's first, then each shadow tree's. */
-export function queryAllDeep(selector: string, scope: Scope = document): Element[] {
+export function queryAllDeep(selector: string, scope: Scope = document, roots?: ShadowRoot[]): Element[] {
   try {
     queryAll(new DocumentFragment(), selector);
   } catch {
     const message = `selector ${JSON.stringify(selector)} is not valid CSS.`;
     throw new ToolError('INVALID_ARGUMENT', message, 'Correct it, or use a ref from an outline or from find.');
   }
-  return [scope, ...shadowRootsIn(scope)].flatMap((tree) =>
+  return [scope, ...(roots ?? shadowRootsIn(scope))].flatMap((tree) =>
     [...queryAll(tree, selector)].filter((each) => each !== drawn.host),
   );
 }

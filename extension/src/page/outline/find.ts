@@ -1,11 +1,12 @@
 import { ToolError } from '../../../../protocol/errors.ts';
+import { awayFromRole } from '../dom/huge.ts';
 import { contentOf } from '../dom/name.ts';
 import { checkVisibility, isElement } from '../dom/native.ts';
 import { isBlock } from '../dom/sight.ts';
 import { CHUNK, flatten, shortened, textOf } from '../dom/text.ts';
 import { closestDeep, parentOf, type Visitor, walk } from '../dom/tree.ts';
 import { refOf } from '../refs.ts';
-import { buildItems } from './build.ts';
+import { type BuildOptions, buildItems } from './build.ts';
 import { withLines } from './classify.ts';
 import { graphicItems } from './find-graphics.ts';
 import { type Item, quoted } from './item.ts';
@@ -169,13 +170,16 @@ function lineFor({ entry, excerpt }: Match, query: Query): string {
 
 const holderName = (item: Item): string => shortened(nameToMatch(item), 2 * EXCERPT);
 
-function searchDocument(query: Query): { entries: Entry[]; matches: Match[]; whole: boolean } {
+function searchDocument(
+  query: Query,
+  skip?: BuildOptions['skip'],
+): { entries: Entry[]; matches: Match[]; whole: boolean } {
   if (query.role?.toLowerCase() === 'graphic') {
     const { items, whole } = graphicItems(query.text ?? query.name ?? '');
     const entries = entriesOf(items);
     return { entries, matches: search(entries, { role: 'graphic' }), whole };
   }
-  const [{ items, whole }] = withOverlays(({ modal }) => documentItems({ modal, maxChars: MAX_SEARCHED_CHARS }));
+  const [{ items, whole }] = withOverlays(({ modal }) => documentItems({ modal, skip, maxChars: MAX_SEARCHED_CHARS }));
   const entries = entriesOf(items);
   return { entries, matches: search(entries, query), whole };
 }
@@ -203,7 +207,7 @@ export function find({ maxChars, ...query }: Query & { maxChars: number }): Foun
 export function elementsNamed({ role, name }: Omit<Query, 'text'>): Element[] {
   const prefer = (items: Item[], test: (item: Item) => boolean): Item[] =>
     items.some(test) ? items.filter(test) : items;
-  const { matches, whole } = searchDocument({ role, name });
+  const { matches, whole } = searchDocument({ role, name }, awayFromRole(role?.toLowerCase()));
   if (!whole && matches.length === 0) {
     const cause = 'The page is too large to search to its end by role and name, and its beginning has no match.';
     throw new ToolError('TOO_LARGE', cause, 'Use a ref or a selector.', 'not_started');

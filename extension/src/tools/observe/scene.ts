@@ -23,7 +23,8 @@ export function intersection(a: Box, b: Box): Box | undefined {
   return width > 0 && height > 0 ? { x, y, width, height } : undefined;
 }
 
-function panesIn(area: Box, frames: PlacedFrame[]): Pane[] {
+async function panesIn(area: Box, tab: TabHandle): Promise<Pane[]> {
+  const frames = await placeFrames(tab, (box) => intersection(box, area) !== undefined);
   const panes: Pane[] = [];
   for (const frame of frames.filter(({ rendered }) => rendered)) {
     const outer = panes.find((pane) => pane.frame.page?.frameId === frame.parent.frameId);
@@ -77,7 +78,7 @@ export class Scene {
   async watchFrames(area: Box): Promise<void> {
     this.area = area;
     if (!this.hasFrames) return;
-    this.panes = panesIn(area, await placeFrames(this.tab));
+    this.panes = await panesIn(area, this.tab);
     const options = { timeoutMs: FRAME_TIMEOUT_MS * 3 };
     const survey = async (page: Page): Promise<MaskSurvey> => {
       const shownMedia = await this.shownIn(page, options);
@@ -142,7 +143,7 @@ export class Scene {
   private async hasSameFrames(): Promise<boolean> {
     if (!this.area || !this.hasFrames) return true;
     const before = new Map(this.panes.map((pane) => [pane.frame.ref, pane]));
-    return panesIn(this.area, await placeFrames(this.tab)).every(({ frame, outer }) => {
+    return (await panesIn(this.area, this.tab)).every(({ frame, outer }) => {
       const then = before.get(frame.ref);
       if (!then) return outer !== undefined && !before.get(outer.frame.ref)?.survey?.hasFrames;
       if (then.survey && then.frame.page?.documentId !== frame.page?.documentId) return false;

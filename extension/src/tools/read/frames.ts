@@ -5,6 +5,8 @@ import type { Frame, Page, TabHandle } from '../../worker/handles.ts';
 /** One busy frame must not hold up the page round it. */
 export const FRAME_TIMEOUT_MS = 3000;
 const CONNECT_MS_EACH = 75;
+/** To spare fewer frames than this the page script is not worth another question to their parent. */
+const WORTH_SPARING = 10;
 
 export interface ChildFrame {
   element: FrameElement;
@@ -70,7 +72,19 @@ export async function childFrames(
   frames: Frame[],
   refs?: string[],
 ): Promise<ChildFrame[]> {
-  const readable = frames.filter((frame) => frame.parentId === parent.frameId && frame.url !== undefined);
+  const children = frames.filter((frame) => frame.parentId === parent.frameId);
+  if (refs && children.length - refs.length >= WORTH_SPARING) {
+    // Chrome tends to list frames in the order of `window.frames`. Each one's own answer still decides.
+    const elements = await parent.ask('frameElements', { greet: false, refs });
+    const likely = elements.flatMap(({ index }) => children[index] ?? []);
+    const paired = await pair(tab, parent, likely, refs);
+    if (paired.every(({ page }) => page)) return paired;
+  }
+  return pair(tab, parent, children, refs);
+}
+
+async function pair(tab: TabHandle, parent: Page, candidates: Frame[], refs?: string[]): Promise<ChildFrame[]> {
+  const readable = candidates.filter(({ url }) => url !== undefined);
   const pages = await connectAll(tab, readable);
   const first = await allThatAnswer(pages.map((page) => identify(page, false)));
   const elements = await parent.ask('frameElements', { greet: first.some(awaitsGreeting), refs });
@@ -105,11 +119,17 @@ function place({ element, page }: ChildFrame, parent: Page, outer: PlacedFrame |
   };
 }
 
-/** Every frame element of the tab, outer ones first. Treat one with no `page` as blocked. */
-export async function placeFrames(tab: TabHandle): Promise<PlacedFrame[]> {
+/**
+ * Every frame element of the tab, outer ones first. Treat one with no `page` as blocked. Where there are many, those
+ * of the top document whose box is not `wanted` are left out.
+ */
+export async function placeFrames(tab: TabHandle, wanted?: (box: Box) => boolean): Promise<PlacedFrame[]> {
   const frames = await tab.frames();
   const under = async (parent: Page, outer?: PlacedFrame): Promise<PlacedFrame[]> => {
-    const branches = (await childFrames(tab, parent, frames)).map(async (child) => {
+    const chooses = wanted && !outer && frames.length > WORTH_SPARING;
+    const all = chooses && (await parent.ask('frameElements', { greet: false }));
+    const refs = all ? all.filter(({ box }) => wanted(box)).map(({ ref }) => ref) : undefined;
+    const branches = (await childFrames(tab, parent, frames, refs)).map(async (child) => {
       const frame = place(child, parent, outer);
       if (!child.mayHoldFrames) return [frame];
       const inner = frame.page && (await unlessFrameFails(under(frame.page, frame)));
