@@ -156,6 +156,10 @@ test('in the panel, a pick shares nothing until it is sent, and the switch gives
   await nothingDrawn(tab);
   await panel.press('Pick from the page');
   await part(tab, 'panel');
+  await goTo(tab, rig.site.page(PAGE, { host: 'b.test' }));
+  await becomes(() => panel.evaluate(`document.querySelector('[aria-label^=Pick]').ariaPressed`), 'false');
+  await panel.press('Pick from the page');
+  await part(tab, 'panel');
   assert.doesNotMatch(await rig.ok('list_tabs'), /Blue/);
   assert.deepEqual((await rig.view()).consent.shares, []);
   await user(tab).click('button');

@@ -31,10 +31,10 @@ function Popup({ view }: { view: View }): VNode | null {
         {view.cards.map((card) => (
           <CardView key={card.id} card={card} tabs={tabs} consent={view.consent} />
         ))}
+        <ThisTab view={view} tab={tabs.current} />
         {view.ongoing.map((item) => (
           <OngoingNotice key={item.id} item={item} tabs={tabs} />
         ))}
-        <ThisTab view={view} tab={tabs.current} />
         {view.offers
           .flatMap((id) => tabs.byId.get(id) ?? [])
           .map((tab) => (

@@ -1,6 +1,7 @@
 import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { originOf } from '../../../consent/origins.ts';
 import { IconButton } from '../../shared/controls.tsx';
 import { t } from '../../shared/text.ts';
 import { problem } from '../../shared/worker.ts';
@@ -13,7 +14,8 @@ export function PickButton({ tab, draft }: PanelProps): VNode {
   const end = (): void => {
     isPicking.value = false;
   };
-  useEffect(() => end, [tab.id]);
+  // The press was for this tab on this site.
+  useEffect(() => end, [tab.id, originOf(tab.url)]);
   useEffect(() => {
     if (!isPicking.value) return undefined;
     problem.value = undefined;
