@@ -16,7 +16,7 @@ export function OngoingNotice({ item: { id, kind, agent, tab }, tabs }: { item: 
       </p>
       {tab !== tabs.current?.id && <Button onPress={() => showTab(tab)}>{t('goToTab')}</Button>}
       {isRecording && <Button onPress={() => end(true)}>{t('ongoingSave')}</Button>}
-      <Button onPress={() => end(false)}>{t(isRecording ? 'ongoingDiscard' : 'ongoingDismiss')}</Button>
+      <Button onPress={() => end(false)}>{t(isRecording ? 'ongoingDiscard' : 'dismiss')}</Button>
     </div>
   );
 }
