@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { PNG } from 'pngjs';
+import { ChatStore, newInfo } from '../../../hosts/node/src/chat/history/store.ts';
 import { stopHub } from '../../../hosts/node/src/state/hub-client.ts';
 import { ScriptedAgent } from '../../../hosts/node/test/chat/scripted.ts';
 import { killWorker, reattachWorker } from '../hub/processes.ts';
@@ -41,6 +43,23 @@ async function run(text) {
   return finished(panel);
 }
 
+const RED = PNG.sync.write({ width: 40, height: 30, data: Buffer.alloc(40 * 30 * 4, Buffer.from([255, 0, 0, 255])) });
+
+/** Each thumbnail's size, and whether it is red in the middle. */
+function thumbnails() {
+  const look = async (image) => {
+    await image.decode();
+    const canvas = new OffscreenCanvas(40, 30).getContext('2d');
+    canvas.drawImage(image, 0, 0);
+    const [red, green] = canvas.getImageData(20, 15, 1, 1).data;
+    return [image.naturalWidth, image.naturalHeight, red > 240 && green < 15];
+  };
+  return panel.evaluate(`Promise.all([...document.querySelectorAll('.thumbnail')].map(${look}))`);
+}
+
+const goTo = (tab, title, host) =>
+  tab.evaluate((url) => location.assign(url), rig.site.page(`<title>${title}</title>`, { host }));
+const written = () => panel.evaluate("document.querySelector('textarea').value");
 const lastPrompt = (agent = agents.ada) => agent.records('prompt').at(-1);
 const lastResult = () => agents.ada.records('result').at(-1).text;
 const chips = () => panel.evaluate("[...document.querySelectorAll('.composer .attached')].map((chip) => chip.title)");
@@ -97,9 +116,9 @@ test('a message shares its tab with that chat alone, and the task shows as it ru
   await panel.fill('Message', 'Half written');
   await other.activate();
   await shows(panel, 'What should be done in this tab?');
-  assert.equal(await panel.evaluate("document.querySelector('textarea').value"), '');
+  assert.equal(await written(), '');
   await tab.activate();
-  await becomes(() => panel.evaluate("document.querySelector('textarea').value"), 'Half written');
+  await becomes(written, 'Half written');
   await panel.press('New chat');
   await shows(panel, 'What should be done in this tab?');
   assert.deepEqual(await sharedTabs(rig), []);
@@ -137,6 +156,18 @@ test('a message in mid-task steers, Stop stops, and a plan waits for the go-ahea
   await shows(panel, /Interrupted.*You said: No, blue/s);
   await say(panel, 'Then red');
   await panel.press('Stop');
+  assert.equal(await finished(panel), 'stopped');
+
+  await panel.press('Message');
+  await panel.key('ArrowUp');
+  await becomes(written, 'Then red');
+  await panel.session.send('Input.imeSetComposition', { text: 'くつ', selectionStart: 2, selectionEnd: 2 });
+  await panel.session.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 'Enter', windowsVirtualKeyCode: 229 });
+  await panel.session.send('Input.insertText', { text: '靴' });
+  await becomes(written, 'Then red靴');
+  await panel.key('Enter');
+  await shows(panel, /Then red靴\s+Looking for it/);
+  await panel.key('Escape');
   assert.equal(await finished(panel), 'stopped');
 
   await toggleOption('Plan first');
@@ -193,10 +224,13 @@ test('hostile Markdown loads nothing, runs nothing and cannot pass for a card', 
 });
 
 test('files are attached, dropped and pasted, and the context menu adds a selection and images', async () => {
-  const red = PNG.sync.write({ width: 40, height: 30, data: Buffer.alloc(40 * 30 * 4, Buffer.from([255, 0, 0, 255])) });
-  rig.site.route('/red.png', (_request, response) => response.end(red));
+  rig.site.route('/red.png', (_request, response) => response.end(RED));
   const images = ['a.test', 'b.test'].map((host) => rig.site.url('/red.png', host));
-  const tab = await begin('Gallery', {}, images.map((src) => `<p><img src="${src}">`).join(''));
+  const tab = await begin(
+    'Gallery',
+    {},
+    `${images.map((src) => `<p><img src="${src}">`).join('')}<p id=words>Sélection`,
+  );
   const [notes, huge] = [join(rig.dir, 'notes.txt'), join(rig.dir, 'huge.bin')];
   writeFileSync(notes, 'From a file');
   writeFileSync(huge, '');
@@ -215,32 +249,51 @@ test('files are attached, dropped and pasted, and the context menu adds a select
     dispatchEvent(new DragEvent('drop', { dataTransfer: holding('dropped.txt') }));
     dispatchEvent(new ClipboardEvent('paste', { clipboardData: holding('pasted.txt') }));
   });
-  await pickFromMenu(tab, { menuItemId: 'panelMenuSelection', selectionText: 'Sélection' });
+  await tab.evaluate('getSelection().selectAllChildren(words)');
+  await pickFromMenu(tab, { menuItemId: 'panelMenuSelection' });
   for (const srcUrl of images) await pickFromMenu(tab, { menuItemId: 'panelMenuImage', srcUrl });
   await until(async () => (await chips()).length === 6, { what: 'six attachments' });
-  const looks = await panel.evaluate(() =>
-    Promise.all(
-      [...document.querySelectorAll('.thumbnail')].map(async (image) => {
-        await image.decode();
-        const canvas = new OffscreenCanvas(1, 1).getContext('2d');
-        canvas.drawImage(image, 0, 0, 1, 1);
-        const [red, green] = canvas.getImageData(0, 0, 1, 1).data;
-        return [image.naturalWidth, image.naturalHeight, red > 240 && green < 15];
-      }),
-    ),
-  );
-  assert.deepEqual(looks, Array(2).fill([40, 30, true]));
+  assert.deepEqual(await thumbnails(), Array(2).fill([40, 30, true]));
   assert.deepEqual(await sharedTabs(rig), []);
-
-  await rig.settings({ filter: { mode: 'block', block: ['b.test'], allow: [], categories: {} } });
-  await pickFromMenu(tab, { menuItemId: 'panelMenuImage', srcUrl: images[1] });
-  await shows(panel, 'Nothing was added');
 
   await run('Compare');
   const { prompt } = lastPrompt();
   assert.equal(prompt.filter(({ type }) => type === 'image').length, 2);
   for (const part of ['notes.txt', 'dropped.txt', 'pasted.txt', 'Sélection'])
     assert.ok(JSON.stringify(prompt).includes(part), part);
+});
+
+test('the context menu passes the gate: masks, the site filter and Pause hold for a selection and an image', async () => {
+  rig.site.route('/covered.png', (_request, response) => response.end(RED));
+  const srcUrl = rig.site.url('/covered.png', 'b.test');
+  const corner = 'position: absolute; inset: 0; width: 40px; height: 30px; padding: 0; border: 0; background: none';
+  const tab = await begin(
+    'Guarded',
+    {},
+    `<img src="${srcUrl}" style="${corner}"><input id=code autocomplete=one-time-code value=1 style="${corner}">
+    <iframe src="${rig.site.page('<p>Framed</p>', { host: 'b.test' })}"></iframe>`,
+  );
+  const frames = await rig.worker.evaluate((tabId) => chrome.webNavigation.getAllFrames({ tabId }), tab.chromeId);
+  const { frameId } = frames.find((frame) => frame.frameId > 0);
+  const isRefused = async (click, cause) => {
+    await pickFromMenu(tab, click);
+    await shows(panel, `Nothing was added: ${cause}`);
+    await panel.press('Dismiss');
+  };
+  const image = { menuItemId: 'panelMenuImage', srcUrl };
+  const selection = { menuItemId: 'panelMenuSelection', selectionText: '1' };
+  await pickFromMenu(tab, image);
+  await becomes(thumbnails, [[40, 30, false]]);
+  await tab.evaluate('code.focus(), code.select()');
+  await isRefused(selection, 'this field holds a password');
+
+  await rig.settings({ filter: { mode: 'block', block: ['b.test'], allow: [], categories: {} } });
+  await isRefused(image, 'this comes from a site');
+  await isRefused({ ...selection, frameId }, 'this comes from a site');
+  await tab.grant();
+  await rig.change({ type: 'hold', tab: tab.chromeId, held: true });
+  await isRefused(selection, 'this tab is paused');
+  assert.deepEqual(await chips(), [`Image from ${new URL(tab.url).host}`]);
 });
 
 test('a tab joins a chat by a drag into its group or from the list, and Stay in this tab hides them again', async () => {
@@ -293,7 +346,7 @@ test('a message that cannot go stays in its field and shares nothing, and a bloc
   await panel.fill('Message', 'Keep these words');
   await panel.key('Enter');
   await shows(panel, /missing/);
-  await becomes(() => panel.evaluate("document.querySelector('textarea').value"), 'Keep these words');
+  await becomes(written, 'Keep these words');
   assert.deepEqual(await sharedTabs(rig), []);
 
   await setFolder(`"${rig.downloads}" `);
@@ -308,7 +361,7 @@ test('a message that cannot go stays in its field and shares nothing, and a bloc
 test('a page that changes sites while the user writes is not shared by that message', async () => {
   const tab = await begin('Lure');
   await panel.fill('Message', 'Sum it up');
-  await tab.evaluate((url) => location.assign(url), rig.site.page('<title>Bank</title>', { host: 'b.test' }));
+  await goTo(tab, 'Bank', 'b.test');
   await showsTab(panel, 'Bank');
   await panel.key('Enter');
   await shows(panel, /This tab is now on b\.test/);
@@ -316,6 +369,33 @@ test('a page that changes sites while the user writes is not shared by that mess
   await panel.press('Send');
   await shows(panel, 'You said: Sum it up');
   assert.deepEqual(await sharedTabs(rig), [tab.chromeId]);
+  await finished(panel);
+
+  const added = await rig.open('<title>Added</title>', { active: false });
+  await panel.press('Add a tab');
+  await panel.press(/^Added/);
+  await goTo(added, 'Mail', 'c.test');
+  await becomes(chips, ['Mail']);
+  await panel.fill('Message', 'Compare');
+  await panel.key('Enter');
+  await shows(panel, /A tab that you added has gone to c\.test/);
+  assert.deepEqual(await sharedTabs(rig), [tab.chromeId]);
+});
+
+test('a tab that closes while the user writes loses no words, and they do not share the tab behind it', async () => {
+  await rig.open('<title>Bank</title>', { host: 'b.test' });
+  const tab = await begin('Closing');
+  // However slow the machine, the user has only just typed.
+  await panel.evaluate('window.realNow = Date.now; Date.now = ((now) => () => now)(Date.now())');
+  await panel.fill('Message', 'Sum it');
+  await tab.close();
+  await showsTab(panel, 'Bank');
+  await panel.session.send('Input.insertText', { text: ' up' });
+  await panel.evaluate('Date.now = realNow');
+  await panel.key('Enter');
+  await shows(panel, /This tab is now on b\.test/);
+  await becomes(written, 'Sum it up');
+  assert.deepEqual(await sharedTabs(rig), []);
 });
 
 test('a slash offers commands, and the transcript follows a stream only while the user is at its end', async () => {
@@ -356,7 +436,7 @@ test('a slash offers commands, and the transcript follows a stream only while th
   await panel.fill('Message', '/zeb');
   await shows(panel, '/zebra Stripes');
   await panel.key('Enter');
-  await becomes(() => panel.evaluate("document.querySelector('textarea').value"), '/zebra ');
+  await becomes(written, '/zebra ');
 });
 
 test('a missing agent has its install hint, and one that needs a sign-in has its buttons', async () => {
@@ -370,26 +450,41 @@ test('a missing agent has its install hint, and one that needs a sign-in has its
   await assertAccessible(panel);
 });
 
-test('a task goes on when the panel closes, and its end is announced', async () => {
+test('a task and an unsent message outlive the panel, and an end or a question is announced', async () => {
   const tab = await begin('Unwatched', {
     slow: [{ until: 'closed' }, { call: 'type', args: { selector: '#q', text: 'late' } }, { say: 'All done.' }],
+    careful: [{ until: 'away' }, { ask: 'Run ls' }],
   });
   const announced = async () => (await notificationsOf(rig)).filter((id) => id.startsWith('chat:'));
   await rig.worker.evaluate((ids) => Promise.all(ids.map((id) => chrome.notifications.clear(id))), await announced());
   await run('Watched');
   await say(panel, 'Be slow');
   await panel.fill('Message', 'For later');
+  await panel.evaluate(() => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(['Kept'], 'kept.bin'));
+    dispatchEvent(new DragEvent('drop', { dataTransfer }));
+  });
+  await becomes(chips, ['kept.bin']);
   assert.deepEqual(await announced(), []);
   await panel.close();
   agents.ada.release('closed');
   const id = await until(async () => (await announced())[0], { what: 'a notification' });
-  await rig.open('<title>Elsewhere</title>');
+  const elsewhere = await rig.open('<title>Elsewhere</title>');
   await rig.worker.evaluate((id) => chrome.notifications.onClicked.dispatch(id), id);
   await until(async () => (await tab.info()).active, { what: "the chat's tab to come to the front" });
   assert.equal(await tab.evaluate('q.value'), 'late');
   panel = await openPanel(rig);
   await shows(panel, 'All done.');
-  await becomes(() => panel.evaluate("document.querySelector('textarea').value"), 'For later');
+  await becomes(written, 'For later');
+  await becomes(chips, ['kept.bin']);
+
+  await say(panel, 'Be careful');
+  await elsewhere.activate();
+  await showsTab(panel, 'Elsewhere');
+  assert.deepEqual(await announced(), []);
+  agents.ada.release('away');
+  await becomes(announced, [id]);
 });
 
 test('the transcript loses nothing when the worker restarts in mid-task', async () => {
@@ -404,7 +499,9 @@ test('the transcript loses nothing when the worker restarts in mid-task', async 
 });
 
 test('no process is left when all stops, and then the history is searched, reopened, continued, exported and deleted', async () => {
-  const tab = await begin('Lasting', { quokka: [{ child: 'plain' }, { say: 'A marsupial.' }, { hang: true }] });
+  const tab = await begin('Lasting', {
+    quokka: [{ child: 'plain' }, { say: 'A marsupial. ![photo](http://a.test/)' }, { hang: true }],
+  });
   await say(panel, 'What is a quokka?');
   await shows(panel, 'A marsupial.');
   await rig.quit();
@@ -429,9 +526,30 @@ test('no process is left when all stops, and then the history is searched, reope
   await panel.press('More');
   await panel.press('Export as Markdown');
   const file = await until(() => readdirSync(rig.downloads).find((name) => name.endsWith('.md')));
-  assert.match(readFileSync(join(rig.downloads, file), 'utf8'), /quokka.*A marsupial\..*And its size/s);
+  assert.match(readFileSync(join(rig.downloads, file), 'utf8'), /quokka.*A marsupial\. \[photo\].*And its size/s);
+
+  for (const name of ['More', 'Export as JSON']) await panel.press(name);
+  const json = await until(() => readdirSync(rig.downloads).find((name) => name.endsWith('.json')));
+  const { events } = JSON.parse(readFileSync(join(rig.downloads, json), 'utf8'));
+  assert.equal(events.findLast(({ type }) => type === 'message').text, 'And its size?');
+  await panel.evaluate('navigator.clipboard.writeText = async (text) => (window.copied = text)');
+  for (const name of ['More', 'Copy the chat as text']) await panel.press(name);
+  await until(async () => /^What is a quokka.*A marsupial\..*And its size/s.test(await panel.evaluate('copied')));
+
+  const store = new ChatStore(rig.home);
+  for (let age = 1; age <= 50; age++)
+    store.writeInfo(newInfo(randomUUID(), { text: `Old ${age}`, agent: 'ada' }, 99 - age));
+  await rig.open('<title>Another</title>');
+  await showsTab(panel, 'Another');
+  for (const name of ['History', 'Show older chats']) await panel.press(name);
+  await shows(panel, 'Old 50');
+  await panel.fill('Search chats', 'quokka');
+  await becomes(() => panel.evaluate("document.querySelectorAll('.past').length"), 1);
+  for (const name of ['More for What is a quokka?', 'Continue in this tab']) await panel.press(name);
+  await shows(panel, /A marsupial\..*Sending shares this tab/s);
 
   await panel.press('History');
+  await panel.fill('Search chats', 'quokka');
   for (const name of ['More for What is a quokka?', 'Delete…', 'Delete']) await panel.press(name);
   await until(async () => !(await panel.text()).includes('quokka'));
   await becomes(() => sharedTabs(rig), []);

@@ -2,6 +2,7 @@ import { chatAgentId } from '../../../../protocol/agents.ts';
 import type { ChatMessage, ChatPage, ChatSettings } from '../../../../protocol/generated/chat-types.ts';
 import { accessTo, tabsOf } from '../../consent/access.ts';
 import { isSameSite, originOf, siteOf } from '../../consent/origins.ts';
+import { isTarget } from '../../consent/shares.ts';
 import type { Consent } from '../../consent/state.ts';
 import type { UserChange } from '../../consent/user-changes.ts';
 import { isShareable } from '../shared/sharing.ts';
@@ -14,7 +15,7 @@ import { LIMITS } from './composer/draft.ts';
 import type { ChatProps } from './context.ts';
 import { attempt, request } from './host.ts';
 import { showChat } from './route.ts';
-import { changesToGive, chatOfTab, holderOfTab, readTabChats, setTabChat } from './tab-chats.ts';
+import { changesToGive, chatOfTab, readTabChats, setTabChat } from './tab-chats.ts';
 
 type Words = Pick<ChatMessage, 'text' | 'uploads' | 'goAhead'> & { agent?: string };
 
@@ -54,12 +55,28 @@ async function pagesOf(
 }
 
 /** A page chooses where it goes, and could go to a site that the user never meant to share while they write or aim. */
-function checkSite({ view: { consent }, tab, chat, draft }: ChatProps, agent: string): void {
-  const meant = draft.site ?? originOf(chat?.info.value?.page?.url ?? tab.url);
-  const isShared = accessTo(consent, agent, tab, Date.now()).state === 'open';
-  if (isShared || isSameSite(meant, tab.url) || !isShareable(consent, tab.url)) return;
-  draft.site = originOf(tab.url);
-  throw new Error(t('panelSiteChanged', siteOf(tab.url)));
+function checkSites({ view: { consent }, tab, chat, draft }: ChatProps, added: Tab[], agent: string): void {
+  const hasStrayed = (each: Tab, meant: string): boolean =>
+    !isSameSite(originOf(meant), each.url) &&
+    isShareable(consent, each.url) &&
+    accessTo(consent, agent, each, Date.now()).state !== 'open';
+  if (hasStrayed(tab, draft.site.value ?? chat?.info.value?.page?.url ?? tab.url)) {
+    draft.site.value = originOf(tab.url);
+    throw new Error(t('panelSiteChanged', siteOf(tab.url)));
+  }
+  const strayed = added.find((each) => draft.tabs.value.some(({ id, url }) => id === each.id && hasStrayed(each, url)));
+  if (!strayed) return;
+  draft.tabs.value = draft.tabs.value.filter(({ id }) => id !== strayed.id);
+  throw new Error(t('panelAddedSiteChanged', siteOf(strayed.url)));
+}
+
+/** A message that did not go shares nothing: no new tab, and no new site in a tab that the chat had. */
+async function takeBack(before: Consent, given: Tab[], agent: string): Promise<void> {
+  const { shares = [] } = (await ask({ type: 'view' })).view?.consent ?? {};
+  const fresh = shares
+    .filter((share) => given.some(({ id: tab }) => isTarget(share, { tab, agent })))
+    .filter(({ id }) => before.shares.every((share) => share.id !== id));
+  for (const { id } of fresh) await ask({ type: 'change', change: { type: 'unshare', target: { share: id } } });
 }
 
 /** Shares the tab with its chat, at the address that the panel showed, and sends. Resolves with whether it went. */
@@ -70,13 +87,13 @@ export async function sendMessage(props: ChatProps, words: Words): Promise<boole
   const chat = props.chat ?? newChat();
   const agentId = chatAgentId(chat.id);
   const settings = settingsOf(props);
-  const added = settings.stayInTab ? [] : draft.tabs.value.flatMap((id) => tabs.byId.get(id) ?? []);
+  const added = settings.stayInTab ? [] : draft.tabs.value.flatMap(({ id }) => tabs.byId.get(id) ?? []);
   const given = [tab, ...added].filter(({ url }) => isShareable(view.consent, url));
   const isSent = await attempt(async () => {
     const agent = words.agent ?? chosenAgent(props)?.name;
     if (!agent) throw new Error(t('panelChooseAgentFirst'));
     if (words.text.length > LIMITS.characters) throw new Error(t('panelTooLong', LIMITS.characters));
-    checkSite(props, agentId);
+    checkSites(props, added, agentId);
     await apply(...given.flatMap((each) => changesToGive(view.consent, each, agentId)));
     await apply(confinement(props, chat.id, settings));
     await request('chats/send', { ...words, ...(await pagesOf(props, agentId)), chatId: chat.id, agent, settings });
@@ -85,24 +102,14 @@ export async function sendMessage(props: ChatProps, words: Words): Promise<boole
     draft.sent();
     return true;
   });
-  if (!isSent) {
-    // A message that did not go shares nothing.
-    const fresh = given.filter(({ id }) => holderOfTab(view.consent, id) !== agentId);
-    for (const { id } of fresh)
-      await ask({ type: 'change', change: { type: 'unshare', target: { tab: id, agent: agentId } } });
-  }
+  if (!isSent) await takeBack(view.consent, given, agentId);
   draft.isSending.value = false;
   return isSent === true;
 }
 
 export async function sendDraft(props: ChatProps): Promise<void> {
-  const { text, uploads } = props.draft;
-  const words = { text: text.value.trim(), uploads: uploads.value };
-  text.value = '';
-  uploads.value = [];
-  if (await sendMessage(props, words)) return;
-  text.value = [words.text, text.value].filter(Boolean).join('\n');
-  uploads.value = [...words.uploads, ...uploads.value];
+  const content = props.draft.take();
+  if (!(await sendMessage(props, { ...content, text: content.text.trim() }))) props.draft.putBack(content);
 }
 
 export async function configure(props: ChatProps, settings: ChatSettings): Promise<void> {

@@ -11,7 +11,7 @@ import { release } from './actions.ts';
 import { loadAgents } from './agents/store.ts';
 import { chatById, reloadChats } from './chat.ts';
 import { ChatView } from './chat-view.tsx';
-import { draftOf } from './composer/draft.ts';
+import { draftOf } from './composer/drafts.ts';
 import { useAdditions } from './composer/intake.ts';
 import type { ChatProps } from './context.ts';
 import { Header } from './header.tsx';

@@ -1,20 +1,44 @@
-import type { Upload } from '../../../../protocol/generated/chat-types.ts';
+import { clear, createStore, del, get, set } from 'idb-keyval';
+import type { ChatSettings, Upload } from '../../../../protocol/generated/chat-types.ts';
+import type { TabAt } from '../../consent/access.ts';
 import type { ChromeTabId } from '../../consent/state.ts';
 
-// What waits in session storage for a tab's next message, while no panel need be open.
+// What waits for a tab's next message, while no panel need be open.
+
+export interface SavedDraft {
+  text: string;
+  site?: string;
+  tabs: TabAt[];
+  agent?: string;
+  settings: ChatSettings;
+}
 
 /** From the context menu: something to attach, or why it could not be taken. */
 export type Addition = { upload: Upload } | { failure: string };
 
-const textKey = (tab: ChromeTabId): string => `draft:${tab}`;
+/** Session storage holds 10 MB in all, so attachments lie here. The format's version is in the name. */
+const files = createStore('unsent-files-1', 'files');
+
+const draftKey = (tab: ChromeTabId): string => `draft:${tab}`;
 const additionPrefix = (tab: ChromeTabId): string => `added:${tab}:`;
 
-export async function loadText(tab: ChromeTabId): Promise<string> {
-  return (await chrome.storage.session.get<Record<string, string>>(textKey(tab)))[textKey(tab)] ?? '';
+export async function loadDraft(tab: ChromeTabId): Promise<{ saved?: SavedDraft; uploads: Upload[] }> {
+  const saved = (await chrome.storage.session.get<Record<string, SavedDraft>>(draftKey(tab)))[draftKey(tab)];
+  // Files without a draft are from an earlier run of the browser, in which the id was another tab's.
+  if (!saved) return { uploads: [] };
+  return { saved, uploads: (await get<Upload[]>(tab, files)) ?? [] };
 }
 
-export function saveText(tab: ChromeTabId, text: string): Promise<void> {
-  return text ? chrome.storage.session.set({ [textKey(tab)]: text }) : chrome.storage.session.remove(textKey(tab));
+export function saveDraft(tab: ChromeTabId, draft?: SavedDraft): Promise<void> {
+  return draft ? chrome.storage.session.set({ [draftKey(tab)]: draft }) : chrome.storage.session.remove(draftKey(tab));
+}
+
+export function saveUploads(tab: ChromeTabId, uploads: Upload[]): Promise<void> {
+  return uploads.length > 0 ? set(tab, uploads, files) : del(tab, files);
+}
+
+export function forgetUploads(): Promise<void> {
+  return clear(files);
 }
 
 export function leaveAddition(tab: ChromeTabId, addition: Addition): Promise<void> {

@@ -2,6 +2,7 @@ import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
 import type { ChatAgent } from '../../../../../protocol/generated/chat-types.ts';
 import { Button, CopyButton } from '../../shared/controls.tsx';
+import { WithCode } from '../../shared/status.tsx';
 import { oneLine, spelledOut, t } from '../../shared/text.ts';
 import { BUILTIN } from '../models/setup.ts';
 import { showView } from '../route.ts';
@@ -36,9 +37,14 @@ export function SignIn({ agent }: { agent: ChatAgent }): VNode {
             <ShellLine text={command} label={t('panelCopyCommand', oneLine(name))} />
           </div>
         ) : (
-          <span key={id} title={description}>
+          <div key={id}>
             <Button onPress={() => begin(id)}>{oneLine(name)}</Button>
-          </span>
+            {description && (
+              <p class="hint">
+                <WithCode text={oneLine(description)} />
+              </p>
+            )}
+          </div>
         ),
       )}
       <p class="hint" role="status">

@@ -42,7 +42,9 @@ export function UploadIcon({ mimeType, data, source }: Omit<Upload, 'data'> & { 
 
 function otherTabsOf({ view, tab, tabs, chatId, draft }: ChatProps): Tab[] {
   const held = chatId ? tabsOf(view.consent, chatAgentId(chatId)) : [];
-  return [...new Set([...held, ...draft.tabs.value])].flatMap((id) => (id !== tab.id && tabs.byId.get(id)) || []);
+  return [...new Set([...held, ...draft.tabs.value.map(({ id }) => id)])].flatMap(
+    (id) => (id !== tab.id && tabs.byId.get(id)) || [],
+  );
 }
 
 /** All that the next message carries beside its words. */
@@ -50,7 +52,7 @@ export function Chips(props: ChatProps): VNode | null {
   const { draft, chatId } = props;
   const settings = settingsOf(props);
   const removeTab = (tab: number): void => {
-    draft.tabs.value = draft.tabs.value.filter((id) => id !== tab);
+    draft.tabs.value = draft.tabs.value.filter(({ id }) => id !== tab);
     if (chatId) void change({ type: 'unshare', target: { tab, agent: chatAgentId(chatId) } });
   };
   const chips = [
@@ -106,7 +108,7 @@ export function AddTab(props: ChatProps): VNode | null {
   return (
     <Popover icon="tabs" label={t('panelAddTab')} side="above">
       {choices.map(({ id, url, title }) => (
-        <MenuItem key={id} onPress={() => (draft.tabs.value = [...draft.tabs.value, id])}>
+        <MenuItem key={id} onPress={() => (draft.tabs.value = [...draft.tabs.value, { id, url }])}>
           <span class="line">
             <Favicon url={url} />
             <bdi class="clip">{title}</bdi>

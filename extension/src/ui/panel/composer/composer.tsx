@@ -16,6 +16,7 @@ import { COMPOSER_TOOLS } from '../parts.ts';
 import { AddTab, Chips, TabLine } from './chips.tsx';
 import { useCompletion } from './completion.tsx';
 import { useFileIntake } from './intake.ts';
+import { useInterruptedWriting } from './interruption.ts';
 import { Options } from './options.tsx';
 
 const NEARLY_FULL = 0.85;
@@ -46,7 +47,12 @@ export function Composer(props: ChatProps): VNode {
   const isFileOver = useFileIntake(draft);
   useEffect(() => field.current?.focus(), [draft, chat, agent?.name, draft.uploads.value.length]);
 
-  const isWritten = draft.text.value.trim() !== '' || draft.uploads.value.length > 0;
+  const isWritten = !draft.isEmpty;
+  useInterruptedWriting(props);
+  // A message can also begin with an attachment, a skill or the Up key.
+  useEffect(() => {
+    if (isWritten) draft.site.value ??= originOf(props.tab.url);
+  }, [draft, isWritten]);
   const isWaiting = draft.isSending.value || draft.filesBeingRead.value > 0 || (chat && !info);
   const canSend = isWritten && !isWaiting && view.status.state === 'connected';
   const send = (): void => {
@@ -54,19 +60,16 @@ export function Composer(props: ChatProps): VNode {
     field.current?.focus();
   };
 
-  const takeKey = ({ key, shiftKey, isComposing }: KeyboardEvent): boolean => {
+  const takeKey = ({ key, shiftKey, isComposing, repeat }: KeyboardEvent): boolean => {
     if (isComposing || shiftKey) return false;
+    // A key that is held down would also give the second Send that confirms a new site.
+    if (key === 'Enter' && repeat) return true;
     if (completion.takeKey(key)) return true;
     if (key === 'Enter') send();
     else if (key === 'Escape' && chat?.isBusy && !document.querySelector(':popover-open')) void stop(chat.id);
     else if (key === 'ArrowUp' && !isWritten) draft.text.value = chat?.transcript.asked?.text ?? '';
     else return false;
     return true;
-  };
-
-  const write = (text: string): void => {
-    if (!draft.text.value) draft.site = originOf(props.tab.url);
-    draft.text.value = text;
   };
 
   const takeChosen = (input: HTMLInputElement): void => {
@@ -97,7 +100,7 @@ export function Composer(props: ChatProps): VNode {
           aria-autocomplete="list"
           placeholder={t(chat?.isBusy ? 'panelSteerPlaceholder' : 'panelPlaceholder')}
           value={draft.text.value}
-          onInput={(event) => write(event.currentTarget.value)}
+          onInput={(event) => draft.write(event.currentTarget.value, props.tab.url)}
           onKeyDown={(event) => takeKey(event) && event.preventDefault()}
         />
         <div class="line tools">
