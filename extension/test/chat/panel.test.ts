@@ -59,7 +59,7 @@ function thumbnails() {
 
 const goTo = (tab, title, host) =>
   tab.evaluate((url) => location.assign(url), rig.site.page(`<title>${title}</title>`, { host }));
-const written = () => panel.evaluate("document.querySelector('textarea').value");
+const written = (page = panel) => page.evaluate("document.querySelector('textarea').value");
 const lastPrompt = (agent = agents.ada) => agent.records('prompt').at(-1);
 const lastResult = () => agents.ada.records('result').at(-1).text;
 const chips = () => panel.evaluate("[...document.querySelectorAll('.composer .attached')].map((chip) => chip.title)");
@@ -382,6 +382,29 @@ test('a page that changes sites while the user writes is not shared by that mess
   assert.deepEqual(await sharedTabs(rig), [tab.chromeId]);
 });
 
+test('a tab takes its unsent message to the panel of another window, and back', async () => {
+  const tab = await begin('Travelling');
+  const { windowId: home } = await tab.info();
+  await panel.fill('Message', 'Begun here');
+  const { id: away } = await rig.worker.evaluate("chrome.windows.create({ url: 'about:blank' })");
+  const open = `chrome.sidePanel.open({ windowId: ${away} })`;
+  await panel.session.send('Runtime.evaluate', { expression: open, userGesture: true });
+  const second = await rig.extension.findPage(
+    ({ url, targetId }) => url.endsWith('/panel.html') && targetId !== panel.session.targetId,
+  );
+  const moveTo = async (windowId) => {
+    await rig.worker.evaluate((id, windowId) => chrome.tabs.move(id, { windowId, index: -1 }), tab.chromeId, windowId);
+    await tab.activate();
+  };
+  await moveTo(away);
+  await becomes(() => written(second), 'Begun here');
+  await becomes(written, '');
+  await second.fill('Message', 'Ended there');
+  await moveTo(home);
+  await becomes(written, 'Ended there');
+  await rig.worker.evaluate((id) => chrome.windows.remove(id), away);
+});
+
 test('a tab that closes while the user writes loses no words, and they do not share the tab behind it', async () => {
   await rig.open('<title>Bank</title>', { host: 'b.test' });
   const tab = await begin('Closing');
@@ -487,8 +510,11 @@ test('a task and an unsent message outlive the panel, and an end or a question i
   await becomes(announced, [id]);
 });
 
-test('the transcript loses nothing when the worker restarts in mid-task', async () => {
-  await begin('Restarting', { count: [{ say: 'One.' }, { until: 'killed' }, { say: ' Two.' }] });
+test('a task loses nothing when the worker restarts, and ends when the user stops Tabduct', async () => {
+  await begin('Restarting', {
+    count: [{ say: 'One.' }, { until: 'killed' }, { say: ' Two.' }],
+    ever: [{ say: 'On it.' }, { hang: true }],
+  });
   await say(panel, 'Now count');
   await shows(panel, 'One.');
   await killWorker(rig);
@@ -496,6 +522,12 @@ test('the transcript loses nothing when the worker restarts in mid-task', async 
   await reattachWorker(rig);
   assert.equal(await finished(panel), 'done');
   await shows(panel, 'One. Two.');
+
+  await say(panel, 'For ever');
+  await shows(panel, 'On it.');
+  await rig.command({ type: 'stop' });
+  await panel.press('Start');
+  assert.equal(await finished(panel), 'stopped');
 });
 
 test('no process is left when all stops, and then the history is searched, reopened, continued, exported and deleted', async () => {
@@ -537,8 +569,11 @@ test('no process is left when all stops, and then the history is searched, reope
   await until(async () => /^What is a quokka.*A marsupial\..*And its size/s.test(await panel.evaluate('copied')));
 
   const store = new ChatStore(rig.home);
-  for (let age = 1; age <= 50; age++)
-    store.writeInfo(newInfo(randomUUID(), { text: `Old ${age}`, agent: 'ada' }, 99 - age));
+  for (let age = 1; age <= 50; age++) {
+    const [id, message] = [randomUUID(), { type: 'message', text: `Old ${age}`, agent: 'ada' }];
+    store.log(id).append(message);
+    store.writeInfo(newInfo(id, message, 99 - age));
+  }
   await rig.open('<title>Another</title>');
   await showsTab(panel, 'Another');
   for (const name of ['History', 'Show older chats']) await panel.press(name);

@@ -1,5 +1,6 @@
 import type { Command, Feeds, Reply, View } from '../../ui/contract.ts';
 import { relayRequest } from '../chat/relay.ts';
+import { stopChats } from '../chat/stop.ts';
 import { changeSaved, presets, secrets, viewSaved } from '../saved/stores.ts';
 import { ongoing } from '../show/ongoing.ts';
 import type { UserServices } from '../state/services.ts';
@@ -117,6 +118,7 @@ async function run(command: Command, services: UserServices, offers: Offers): Pr
     case 'start':
       return link.start().then(done);
     case 'stop':
+      await stopChats(services);
       return link.stop().then(done);
     case 'restart_hub':
       return link.restartHub().then(done);
@@ -125,6 +127,7 @@ async function run(command: Command, services: UserServices, offers: Offers): Pr
     case 'other_browsers':
       return { browsers: await link.otherBrowsers() };
     case 'stop_all':
+      await stopChats(services);
       return { unanswered: await link.stopAll() };
     case 'revoke_everywhere':
       return { unanswered: await revokeEverywhere(services) };

@@ -72,6 +72,9 @@ export function Composer(props: ChatProps): VNode {
     return true;
   };
 
+  const last = chat?.transcript.items.at(-1);
+  const isAskedAbove = last?.type === 'end' && last.reason === 'sign_in' && last.asked?.agent === agent?.name;
+
   const takeChosen = (input: HTMLInputElement): void => {
     void draft.attachFiles(input.files ?? []);
     input.value = '';
@@ -79,7 +82,7 @@ export function Composer(props: ChatProps): VNode {
 
   return (
     <div class="composer">
-      {agent && probes.value[agent.name] === 'needs_sign_in' && (
+      {agent && probes.value[agent.name] === 'needs_sign_in' && !isAskedAbove && (
         <div class="notice">
           <div>
             <p>{agent.name === BUILTIN ? t('modelsNeeded') : t('panelNeedsSignIn', oneLine(agent.title))}</p>

@@ -10,6 +10,7 @@ import { agentNamed, installedAgents, titleOf } from '../agents/store.ts';
 import type { ChatProps } from '../context.ts';
 import { spent } from '../figures.ts';
 import { attempt } from '../host.ts';
+import { BUILTIN } from '../models/setup.ts';
 import { TASK_EXTRAS } from '../parts.ts';
 import { copy } from './copy.ts';
 import type { End } from './items.ts';
@@ -40,9 +41,10 @@ function Continue(props: EndProps): VNode {
 function Trouble(props: EndProps): VNode {
   const { reason, message, fix, asked } = props.end;
   const agent = agentNamed(asked?.agent);
+  const lacksModel = reason === 'sign_in' && asked?.agent === BUILTIN;
   return (
     <div class="trouble">
-      <strong>{t(`panelEnd_${reason}`, titleOf(asked?.agent ?? ''))}</strong>
+      <strong>{lacksModel ? t('modelsNeeded') : t(`panelEnd_${reason}`, titleOf(asked?.agent ?? ''))}</strong>
       {message && <Exact text={message} look="plain" />}
       {fix && (
         <p>

@@ -3,7 +3,7 @@ import { type MessageName, oneLine, t } from '../../shared/text.ts';
 import type { Step } from './items.ts';
 
 /** Each agent has its own way to join a server's name to a tool's. */
-const SERVER = /^(?:mcp[_.]+)?tabduct[_./]+/i;
+const SERVER = /^(?:mcp[_.]+)?tabduct(?:_chat)?(?:[_./]+|: )/i;
 /** The input may be cut short, and so is not parsed. What is typed stays folded away: it may be a password. */
 const SUBJECT = /"(?:url|key)":\s*"([^"\\]+)"/;
 

@@ -62,7 +62,7 @@ export class Steps {
     const output = contentOf(call) ?? show(call.rawOutput);
     const fields = {
       title: call.title ? cut(call.title, TITLE_CHARS) : undefined,
-      kind: call.kind ?? undefined,
+      kind: call._meta?.is_mcp_tool_call === true ? 'other' : (call.kind ?? undefined),
       status: call.status ?? 'pending',
       input: input && cut(input, DETAIL_CHARS),
       output: output && cut(output, DETAIL_CHARS),
