@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { type AgentDefinition, checkAgentName } from '../chat/agents/added.ts';
 import { KNOWN_AGENTS } from '../chat/agents/known.ts';
@@ -34,7 +34,10 @@ export function defineAgent(
   if (folder && !remote && !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Problem(`There is no folder ${folder}.`, 'Give a folder that exists.');
   }
-  const anchor = (arg: string): string => (!remote && /[.\\/]/.test(arg) && isFile(arg) ? resolve(arg) : arg);
+  // A folder counts only if it is written as a path: `my.agent` may be a module, and `.` the working folder.
+  const isLocal = (arg: string): boolean =>
+    /^\.\.?[\\/]./.test(arg) ? existsSync(arg) : /[.\\/]/.test(arg) && isFile(arg);
+  const anchor = (arg: string): string => (!remote && isLocal(arg) ? resolve(arg) : arg);
   return {
     name,
     title: flags.title?.trim().slice(0, 64) || (KNOWN_AGENTS.find((known) => known.name === name)?.title ?? name),

@@ -2,7 +2,7 @@
 import { createInterface } from 'node:readline';
 import { endTree, type Reach } from '../chat/agents/process-tree.ts';
 
-let running: [number, Reach][] = [];
+let running: [number, Reach, number[]][] = [];
 
 process.title = 'tabduct-chat-keeper';
 createInterface({ input: process.stdin })
@@ -10,5 +10,5 @@ createInterface({ input: process.stdin })
     running = JSON.parse(line);
   })
   .on('close', () => {
-    for (const [pid, reach] of running) void endTree(pid, reach);
+    for (const [pid, reach, seen] of running) void endTree(pid, reach, seen);
   });

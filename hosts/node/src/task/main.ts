@@ -7,6 +7,7 @@ import { Exit } from '../call/exit-codes.ts';
 import { writeLine } from '../call/output.ts';
 import { checkUploadSize } from '../chat/history/attachments.ts';
 import { describeError } from '../setup/report.ts';
+import { Problem } from '../state/problem.ts';
 import { runTask } from './run.ts';
 
 interface Flags {
@@ -17,11 +18,15 @@ interface Flags {
   json?: boolean;
 }
 
+const MAX_TEXT_CHARS = 200_000;
 const EXIT_CODES = `
 Exit codes: 0 done; 1 the agent failed, crashed, refused or reached its limit; 2 the command is wrong;
 3 the hub cannot be reached; 4 the agent needs a sign-in; 130 stopped.`;
 
 function readUploads(paths: string[]): Upload[] {
+  const missing = paths.find((path) => !statSync(path, { throwIfNoEntry: false })?.isFile());
+  if (missing !== undefined)
+    throw new Problem(`There is no file ${missing}.`, 'Attach files one by one, or give a --folder.');
   checkUploadSize(paths.reduce((sum, path) => sum + statSync(path).size, 0));
   return paths.map((path) => ({
     name: basename(path),
@@ -51,6 +56,8 @@ program
     const given = words.join(' ');
     const text = given === '-' ? new TextDecoder().decode(readFileSync(0)) : given;
     if (text.includes('\0')) throw new Error('The task is not UTF-8 text. Save it as UTF-8.');
+    if (text.length > MAX_TEXT_CHARS)
+      throw new Problem(`A task can have ${MAX_TEXT_CHARS} characters.`, 'Put the rest in a file, and --attach it.');
     // A full path stays as it is: it may be one on the agent's own machine.
     const settings = { autoApprove: yes, folder: folder && (/^[/~]/.test(folder) ? folder : resolve(folder)) };
     process.exitCode = await runTask({ agent, text, uploads: readUploads(attach), settings }, { json });

@@ -1,8 +1,9 @@
 import type { ChatNotice, ChatParams, ChatRequestName, ChatResult } from '../../../../protocol/chat.ts';
 import type { EndReason } from '../../../../protocol/generated/chat-types.ts';
-import { NoAnswer } from '../../../../protocol/wire/errors.ts';
+import { NoAnswer, WireCode, WireError } from '../../../../protocol/wire/errors.ts';
 import { methods } from '../../../../protocol/wire/methods.ts';
 import { Exit } from '../call/exit-codes.ts';
+import { isSecretName } from '../chat/acp/secrets.ts';
 import { ENDINGS } from '../chat/history/export.ts';
 import { preferredPort } from '../setup/registration.ts';
 import { describeError } from '../setup/report.ts';
@@ -25,31 +26,41 @@ const EXIT_CODES: Record<EndReason, number> = {
   steered: STOPPED,
 };
 
-type Message = ChatParams<'shell/run'>['message'];
+type Task = ChatParams<'shell/run'>;
 
 /** Resolves with the exit code. */
-export async function runTask(message: Message, { json = false }): Promise<number> {
+export async function runTask(message: Task['message'], { json = false }): Promise<number> {
   const home = stateHome();
   const terminal = new Terminal(json, process.stdin.isTTY && process.stderr.isTTY && !message.settings?.autoApprove);
+  const env = Object.fromEntries(
+    Object.entries(process.env).map(([name, value = '']) => [name.replace(/^path$/i, 'PATH'), value]),
+  );
+  // The keys are for this task. A hub that starts here would hand them to the agent of every later chat.
+  for (const name of Object.keys(env).filter(isSecretName)) delete process.env[name];
   const hub = await ensureHub({ home, port: preferredPort(home) }).catch((error: unknown) =>
     terminal.fail(describeError(error)),
   );
   if (!hub) return Exit.unreachable;
   try {
-    return await follow(hub, message, terminal);
+    return await follow(hub, { message, env }, terminal);
   } catch (error) {
     terminal.fail(
       error instanceof NoAnswer ? 'The hub ended during the task. The history has what it did.' : describeError(error),
     );
     if (error instanceof NoAnswer) return Exit.unreachable;
-    return terminal.started ? Exit.failed : Exit.usage;
+    const isFault = error instanceof WireError && error.code === WireCode.internal;
+    return terminal.started || isFault ? Exit.failed : Exit.usage;
   } finally {
     terminal.close();
     hub.close();
   }
 }
 
-async function follow({ peer }: HubConnection, message: Message, terminal: Terminal): Promise<number> {
+async function follow(
+  { peer }: HubConnection,
+  task: Pick<Task, 'message' | 'env'>,
+  terminal: Terminal,
+): Promise<number> {
   const request = async <Name extends ChatRequestName>(
     name: Name,
     params: ChatParams<Name>,
@@ -69,10 +80,7 @@ async function follow({ peer }: HubConnection, message: Message, terminal: Termi
     request('shell/stop', {}).catch(() => {});
   });
   const permissions = terminal.canAsk ? 'ask' : 'deny';
-  const env = Object.fromEntries(
-    Object.entries(process.env).map(([name, value = '']) => [name.replace(/^path$/i, 'PATH'), value]),
-  );
-  const end = await request('shell/run', { message, cwd: process.cwd(), env, permissions });
+  const end = await request('shell/run', { ...task, cwd: process.cwd(), permissions });
   if (end.reason !== 'done') terminal.fail([end.message ?? ENDINGS[end.reason], end.fix].filter(Boolean).join('\n'));
   return EXIT_CODES[end.reason];
 }

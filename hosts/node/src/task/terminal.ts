@@ -2,6 +2,7 @@ import { createInterface, type Interface } from 'node:readline';
 import type { ChatEvent } from '../../../../protocol/generated/chat-types.ts';
 import { harmless, writeLine } from '../call/output.ts';
 import type { EntryOf } from '../chat/history/entries.ts';
+import { oneLine } from '../chat/history/export.ts';
 
 /** Shows a task: the answer on standard output, and all else on standard error. */
 export class Terminal {
@@ -25,7 +26,6 @@ export class Terminal {
     else this.print(event);
     if (event.type === 'permission') this.requests.push(event);
     if (event.type === 'answer') this.requests = this.requests.filter(({ id }) => id !== event.id);
-
     if (this.canAsk) this.ask();
   }
 
@@ -43,7 +43,7 @@ export class Terminal {
       process.stdout.write(harmless(event.text));
       this.midLine = !event.text.endsWith('\n');
     } else if (event.type === 'step') {
-      const title = event.title ?? this.titles.get(event.id) ?? 'A step';
+      const title = (event.title && oneLine(event.title)) ?? this.titles.get(event.id) ?? 'A step';
       if (!this.titles.has(event.id)) this.aside(`· ${title}`);
       this.titles.set(event.id, title);
       if (event.status === 'failed')
@@ -51,8 +51,10 @@ export class Terminal {
     } else if (event.type === 'answer' && event.auto && !this.canAsk) {
       const request = this.requests.find(({ id }) => id === event.id);
       const kind = request?.options.find(({ id }) => id === event.optionId)?.kind;
-      if (kind === 'reject_once')
-        this.aside(`· Denied, as there is no terminal to ask (--yes allows it): ${request?.title}`);
+      const why = request?.options.some((option) => option.kind === 'allow_once')
+        ? 'there is no terminal to ask (--yes allows it)'
+        : 'the agent offers no way to allow it just once';
+      if (request && kind !== 'allow_once') this.aside(`· Denied, as ${why}: ${oneLine(request.title)}`);
     } else if (event.type === 'note') this.aside(`· ${event.text}`);
   }
 

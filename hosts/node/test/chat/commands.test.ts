@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { zipSync } from 'fflate';
+import { gunzipSync, zipSync } from 'fflate';
 import { create } from 'tar';
 import { install } from '../../src/agent/install.ts';
 import { platformKey } from '../../src/agent/registry.ts';
@@ -43,6 +43,8 @@ test('tasks from a shell', needsPosix, async (t) => {
     '#!/bin/sh\necho Welcome\nPATH="$HOME/managed:/usr/bin:/bin"\neval "$4"\n',
     0o755,
   );
+  // This starts the hub, which must not keep the key for later chats.
+  const unknown = await tabduct(['task', 'run', '--agent', 'nobody', 'x'], { env: { ...box.env, ONE_KEY: 'k' } });
   const panel = new FakePanel(await box.browser());
 
   await t.test("agents are found on the login shell's PATH, and the missing ones have a hint", async () => {
@@ -88,11 +90,7 @@ test('tasks from a shell', needsPosix, async (t) => {
   );
 
   await t.test('exit codes, --yes and --json', async () => {
-    const [allowed, crashed, unknown] = await Promise.all([
-      task('buy', '--yes', '--json'),
-      task('crash'),
-      task('x', '--agent', 'nobody'),
-    ]);
+    const [allowed, crashed] = await Promise.all([task('buy', '--yes', '--json'), task('crash')]);
     const events = allowed.stdout
       .trimEnd()
       .split('\n')
@@ -112,6 +110,13 @@ test('tasks from a shell', needsPosix, async (t) => {
     assert.deepEqual(await Promise.all([end('SIGINT'), end('SIGKILL')]), [130, null]);
     await until(() => agent.running().length === 0);
     assert.equal(panel.heard('chats/ended').filter(({ reason }) => reason === 'stopped').length, 2);
+  });
+
+  await t.test("a shell's key reaches no later chat", async () => {
+    const chat = panel.chat(agent);
+    await chat.run('hello');
+    assert.equal(agent.records('session').at(-1).env.ONE_KEY, undefined);
+    await chat.request('chats/delete');
   });
 
   await t.test('an agent behind ssh reaches the tools through its own connection', needsLinux, async (t) => {
@@ -152,6 +157,8 @@ test('agents are installed from a registry', needsPosix, async (t) => {
     '/raw': Buffer.from(program),
     '/escape.zip': zipSync({ '../../escaped': Buffer.from(program) }),
   };
+  const bzipped = spawnSync('bzip2', { input: gunzipSync(files['/a.tgz']) }).stdout;
+  files['/a.tar.bz2'] = bzipped;
   const server = createServer(({ url }, response) => response.writeHead(files[url] ? 200 : 404).end(files[url]));
   const origin = `http://127.0.0.1:${await listenOnLoopback(server)}`;
   t.after(() => server.close());
@@ -176,6 +183,7 @@ test('agents are installed from a registry', needsPosix, async (t) => {
     binary('/a.zip', './bin/agent', sha256),
     binary('/a.tgz', 'package/bin/agent'),
     binary('/raw', './agent'),
+    ...(bzipped ? [binary('/a.tar.bz2', 'package/bin/agent')] : []),
   ]) {
     offer('antigravity-acp', good);
     await install(box.home, 'antigravity', registry);

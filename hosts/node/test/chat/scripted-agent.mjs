@@ -131,7 +131,7 @@ const STEPS = {
 async function play(steps, turn) {
   for (const step of steps) {
     if (turn.cancelled) break;
-    if (step.stop) return step.stop;
+    if ('stop' in step) return step.stop;
     await STEPS[Object.keys(step).find((key) => key in STEPS)](step);
   }
   return 'end_turn';

@@ -3,9 +3,11 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, test } from 'node:test';
 import { methods } from '../../../../protocol/wire/methods.ts';
+import { AddedAgents } from '../../src/chat/agents/added.ts';
 import { until } from '../../src/trial/until.ts';
 import { never, text } from '../hub/fake-browser.ts';
 import { toolCall, useHub } from '../hub/setting.ts';
+import { needsPosix } from '../setup/sandbox.ts';
 import { FakePanel } from './panel.ts';
 import { ScriptedAgent } from './scripted.ts';
 
@@ -76,10 +78,24 @@ test('a task streams, calls under the identity of its chat, adds up its usage, a
   assert.deepEqual(agent.running(), []);
 });
 
-test('an agent without MCP over HTTP gets the tools on stdio', async () => {
-  const chat = panel.chat(await scripted({ go: [click, { say: '$result' }] }, { stdio: true }));
-  assert.equal((await chat.run('go')).said, 'aa click aa:1');
+test('a plain agent gets the tools on stdio, may give no stop reason, and is stopped if it writes too much', async () => {
+  const agent = await scripted({ go: [click, { say: '$result' }, { stop: null }] }, { stdio: true });
+  const chat = panel.chat(agent);
+  const { said, reason } = await chat.run('go');
+  assert.deepEqual([said, reason], ['aa click aa:1', 'done']);
   assert.equal(panel.browser.calls[0].agent.id, `chat:${chat.id}`);
+
+  agent.script({ flood: [{ say: 'x'.repeat(10_000_000) }, { hang: true }] });
+  const flooded = await chat.run('flood');
+  assert.deepEqual([flooded.said, flooded.reason], ['', 'limit']);
+});
+
+test("a program that is no ACP agent is quoted, but its command's key is not", needsPosix, async () => {
+  const command = ['/bin/sh', '-c', 'echo Log in first', '--key=sk-on-the-line'];
+  await new AddedAgents(setting.home).put({ name: 'other', title: 'Other', command });
+  const { message, fix } = await panel.chat({ name: 'other' }).run('hello');
+  assert.match(message, /It wrote:\nLog in first/);
+  assert.doesNotMatch(message + fix, /sk-on-the-line/);
 });
 
 test("the agent's requests go to the user, to auto-approve, or are denied in a run; those for Tabduct's tools pass", async () => {

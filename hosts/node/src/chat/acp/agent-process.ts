@@ -1,5 +1,4 @@
 import type { ChildProcess } from 'node:child_process';
-import { delimiter } from 'node:path';
 import { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
@@ -27,6 +26,9 @@ export const START_MS = 90_000;
 const LAST_WORDS_MS = 300;
 const STDERR_CHARS = 1500;
 
+const CONTINUE = 'Continue in the side panel, with this agent or another.';
+/** It does not quote the command, which may hold a key. */
+const CHECK_COMMAND = 'Check in a terminal that its command in `tabduct agent list` starts an ACP agent.';
 const AUTH_REQUIRED = -32000;
 
 export const needsSignIn = (error: unknown): boolean =>
@@ -60,23 +62,19 @@ export class AgentProcess {
   private readonly connection: acp.ClientConnection;
   private readonly endTree: () => Promise<void>;
   private readonly exit: Promise<string>;
-
-  private stderr = '';
+  private initialized = false;
+  /** The end of its standard error, and of its standard output until it has answered in ACP. */
+  private written = '';
 
   constructor(readonly options: ProcessOptions) {
     const { home, agent, cwd, reach } = options;
     const port = configuredPort();
     const route = isRemote(agent) ? withTunnel(agent.command, port) : { command: agent.command, port };
     const [program = '', ...args] = route.command;
-    const given = readEnvFile(home);
     this.endpoint = endpointAt(route.port);
     // A group of its own lets one signal reach its children. On Windows that would open a console.
     const detached = process.platform !== 'win32';
-    const env = agentEnv([given.PATH, agent.path].filter(Boolean).join(delimiter), {
-      ...agent.env,
-      ...given,
-      ...agent.shellEnv,
-    });
+    const env = agentEnv(agent, readEnvFile(home), cwd);
     this.secrets = new Secrets({ ...env, TABDUCT_CHAT_TOKEN: this.secret });
     const child = spawn(program, args, { cwd, env, detached, windowsHide: true });
     this.endTree = child.pid ? adopt(child.pid, reach) : async () => {};
@@ -107,6 +105,7 @@ export class AgentProcess {
       const cause = `${agent.title} speaks ACP ${protocolVersion}, and Tabduct speaks ${acp.PROTOCOL_VERSION}.`;
       throw new Problem(cause, 'Update the older of the two.');
     }
+    this.initialized = true;
     this.capabilities = agentCapabilities ?? {};
     // Codex's adapter drops a session's server that has the name of one in its config, as after `tabduct connect`.
     if (/codex/i.test(agentInfo?.name ?? '')) this.serverName = `${SERVER_NAME}_chat`;
@@ -122,7 +121,7 @@ export class AgentProcess {
     let timer: NodeJS.Timeout;
     const late = new Promise<never>((_, reject) => {
       const cause = `${this.options.agent.title} did not answer within ${ms / 1000} s.`;
-      timer = setTimeout(() => reject(new Problem(`${cause}${this.lastWords()}`, this.checkCommand())), ms);
+      timer = setTimeout(() => reject(new Problem(`${cause}${this.lastWords()}`, CHECK_COMMAND)), ms);
     });
     return Promise.race([request, late]).finally(() => clearTimeout(timer));
   }
@@ -132,10 +131,10 @@ export class AgentProcess {
     if (error instanceof Problem) return error;
     const { agent, home } = this.options;
     if (!this.isAlive && !(error instanceof acp.RequestError)) {
+      if (error instanceof Error && error.name === 'MessageTooLargeError')
+        return new Problem(`${agent.title} sent a message of more than 32 MiB.`, CONTINUE);
       const how = await Promise.race([this.exit, sleep(LAST_WORDS_MS, 'closed its connection')]);
-      const started = Object.keys(this.capabilities).length > 0;
-      const fix = started ? 'Send a message to continue, with this agent or another.' : this.checkCommand();
-      return new Problem(`${agent.title} ${how}.${this.lastWords()}`, fix);
+      return new Problem(`${agent.title} ${how}.${this.lastWords()}`, this.initialized ? CONTINUE : CHECK_COMMAND);
     }
     const data = error instanceof acp.RequestError && isRecord(error.data) ? error.data : {};
     const detail = [data.details, data.message].find((text) => typeof text === 'string');
@@ -166,8 +165,13 @@ export class AgentProcess {
 
   /** Resolves with how the process ended, as the rest of a sentence. */
   private watch(child: ChildProcess): Promise<string> {
-    child.stderr?.setEncoding('utf8').on('data', (text: string) => {
-      this.stderr = (this.stderr + text).slice(-4 * STDERR_CHARS);
+    const keep = (text: string): void => {
+      this.written = (this.written + text).slice(-4 * STDERR_CHARS);
+    };
+    child.stderr?.setEncoding('utf8').on('data', keep);
+    // A program that is no ACP agent, or wants a login first, often says so there.
+    child.stdout?.on('data', (bytes: Buffer) => {
+      if (!this.initialized && !bytes.includes('"jsonrpc"')) keep(bytes.toString());
     });
     return new Promise((resolve) => {
       child.on('error', (error) => resolve(`could not be started (${error.message})`));
@@ -176,11 +180,7 @@ export class AgentProcess {
   }
 
   private lastWords(): string {
-    const words = this.secrets.hide(stripVTControlCharacters(this.stderr)).trim().slice(-STDERR_CHARS);
+    const words = this.secrets.hide(stripVTControlCharacters(this.written)).trim().slice(-STDERR_CHARS);
     return words && ` It wrote:\n${words}`;
-  }
-
-  private checkCommand(): string {
-    return `Check in a terminal that \`${this.options.agent.command.join(' ')}\` starts an ACP agent.`;
   }
 }

@@ -54,8 +54,10 @@ export class Session {
     }
   }
 
-  prompt(prompt: acp.ContentBlock[]): Promise<acp.PromptResponse> {
-    return this.process.acp.request('session/prompt', { sessionId: this.id, prompt });
+  /** The SDK does not check an answer, and an agent may give an empty one. */
+  async prompt(prompt: acp.ContentBlock[]): Promise<acp.PromptResponse> {
+    const response = await this.process.acp.request('session/prompt', { sessionId: this.id, prompt });
+    return { ...response, stopReason: response?.stopReason ?? 'end_turn' };
   }
 
   cancel(): void {
@@ -93,7 +95,6 @@ export class Session {
       Object.assign(this.option(MODE_OPTION) ?? {}, { value: update.currentModeId });
     else if (update.sessionUpdate === 'available_commands_update') {
       const commands = update.availableCommands.map(({ name, description }) => ({ name, description }));
-
       this.process.learn({ commands });
     } else this.onUpdate(update);
   }

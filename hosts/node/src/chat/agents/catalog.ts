@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import type { ChatAgent } from '../../../../../protocol/generated/chat-types.ts';
+import { messageOf } from '../../../../../protocol/wire/errors.ts';
 import { isRecord } from '../../../../../protocol/wire/json.ts';
+import { log } from '../../hub/notices.ts';
 import { Problem } from '../../state/problem.ts';
 import { StateFile } from '../../state/state-file.ts';
 import { sameName } from './added.ts';
@@ -85,7 +87,18 @@ export class AgentCatalog {
   }
 
   setLast(name: string): void {
-    if (this.stored.last !== name) this.file.write(Object.assign(this.stored, { last: name }), { fsync: false });
+    if (this.stored.last === name) return;
+    this.stored.last = name;
+    this.save();
+  }
+
+  /** On a full disk it holds for this process, and no task fails for it. */
+  private save(): void {
+    try {
+      this.file.write(this.stored, { fsync: false });
+    } catch (error) {
+      log(`The agents' options were not saved: ${messageOf(error)}`);
+    }
   }
 
   private remembered(name: string): Remembered {
@@ -97,7 +110,7 @@ export class AgentCatalog {
     const after = { ...before, ...changes };
     if (JSON.stringify(before) === JSON.stringify(after)) return;
     this.stored.agents = [...this.stored.agents.filter((other) => other !== before), after];
-    this.file.write(this.stored, { fsync: false });
+    this.save();
     this.onChange(this.describe(agent));
   }
 }

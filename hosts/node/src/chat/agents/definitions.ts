@@ -22,8 +22,12 @@ export async function findAgents(home: string, shellPath?: string): Promise<Foun
   const tabduct = commandName(home, { ...machine, env: { PATH: usualPath } });
   const locate = (definition: AgentDefinition, hint: string): FoundAgent => {
     const [program = ''] = definition.command;
-    const path = definition.foundIn ? `${definition.foundIn}${delimiter}${usualPath}` : usualPath;
-    const found = isAbsolute(program) ? existsSync(program) : findOnPath(program, { ...machine, env: { PATH: path } });
+    const { foundIn } = definition;
+    const find = (PATH?: string): string | undefined => findOnPath(program, { ...machine, env: { PATH } });
+    // Only if need be: put first, a folder such as /usr/bin would hide the user's own python or node.
+    const usual = !foundIn || (!isAbsolute(program) && find(usualPath) === find(foundIn));
+    const path = usual ? usualPath : `${foundIn}${delimiter}${usualPath}`;
+    const found = isAbsolute(program) ? existsSync(program) : find(path);
     return { ...definition, path, ...(!found && { hint: `${tabduct} agent ${hint}` }) };
   };
   const added = new AddedAgents(home).list();

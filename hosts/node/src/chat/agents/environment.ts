@@ -4,6 +4,7 @@ import { homedir, userInfo } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { parse } from 'dotenv';
 import { Problem } from '../../state/problem.ts';
+import type { FoundAgent } from './definitions.ts';
 import { endTree } from './process-tree.ts';
 
 const SHELL_TIMEOUT_MS = 5000;
@@ -36,11 +37,21 @@ export function userPath(): Promise<string> {
   return cached.path;
 }
 
-/** The environment of an agent's process. */
-export function agentEnv(path: string, given: Record<string, string>): NodeJS.ProcessEnv {
+/** The environment of an agent's process. A shell's variables stand in for the hub's, so what it has unset stays unset. */
+export function agentEnv(agent: FoundAgent, fromFile: Record<string, string>, cwd: string): NodeJS.ProcessEnv {
+  const { shellEnv } = agent;
   // Windows spells it Path, and would keep one of the two at random.
-  const inherited = Object.entries(process.env).filter(([name]) => name.toUpperCase() !== 'PATH');
-  const env: NodeJS.ProcessEnv = { HOME: homedir(), ...Object.fromEntries(inherited), ...given, PATH: path };
+  const inherited = Object.entries(shellEnv ? {} : process.env).filter(([name]) => name.toUpperCase() !== 'PATH');
+  const env: NodeJS.ProcessEnv = {
+    HOME: homedir(),
+    ...Object.fromEntries(inherited),
+    ...agent.env,
+    ...fromFile,
+    ...shellEnv,
+    PATH: (shellEnv ? [agent.path, fromFile.PATH] : [fromFile.PATH, agent.path]).filter(Boolean).join(delimiter),
+    // Some programs believe this rather than the real folder.
+    PWD: cwd,
+  };
   // Calls to the hub carry the chat's token and the user's pages, which a proxy must not get.
   const listed = env.no_proxy ?? env.NO_PROXY;
   const direct = listed === '*' ? listed : [listed, '127.0.0.1'].filter(Boolean).join(',');

@@ -10,13 +10,13 @@ const run = promisify(execFile);
 export type Reach = 'group' | 'tree';
 
 /** Ends a process that leads its own group, with what it started. They get a moment to end by themselves. */
-export async function endTree(pid: number, reach: Reach): Promise<void> {
+export async function endTree(pid: number, reach: Reach, seen: number[] = []): Promise<void> {
   if (process.platform === 'win32') {
     const args = ['/pid', String(pid), '/f', ...(reach === 'tree' ? ['/t'] : [])];
     await run('taskkill.exe', args, { windowsHide: true }).catch(() => {});
     return;
   }
-  const groups = reach === 'tree' ? await groupsUnder(pid) : [pid];
+  const groups = reach === 'tree' ? await groupsUnder(pid, seen) : [pid];
   let alive = groups.filter((group) => signal(group, 'SIGTERM'));
   for (const until = Date.now() + GRACE_MS; alive.length > 0 && Date.now() < until; ) {
     await sleep(POLL_MS);
@@ -28,11 +28,14 @@ export async function endTree(pid: number, reach: Reach): Promise<void> {
   for (const group of alive) signal(group, 'SIGKILL');
 }
 
-/** Agents run shell commands in groups of their own, which a signal to the agent's group does not reach. */
-async function groupsUnder(root: number): Promise<number[]> {
+/**
+ * Agents run shell commands in groups of their own, which a signal to the agent's group does not reach. Once the agent
+ * has crashed nothing leads to them, so those `seen` a moment ago count too.
+ */
+export async function groupsUnder(root: number, seen: number[]): Promise<number[]> {
   const rows = await processTable();
-  const members = new Set([root]);
-  const groups = new Set([root]);
+  const groups = new Set([root, ...seen.filter((group) => rows.some((row) => row.group === group))]);
+  const members = new Set(groups);
   // A Set's iterator also visits what is added on the way.
   for (const member of members) {
     for (const { pid, parent, group } of rows) {

@@ -1,21 +1,31 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { join } from 'node:path';
-import { endTree, type Reach } from './process-tree.ts';
+import { endTree, groupsUnder, type Reach } from './process-tree.ts';
 
-const running = new Map<number, { reach: Reach; end(): Promise<void> }>();
+/** Often enough that the number of a group that has ended is forgotten before the system gives it out again. */
+const TRACE_MS = 2000;
+
+const running = new Map<number, { reach: Reach; seen: number[]; end(): Promise<void> }>();
 let keeper: ChildProcess | undefined;
 
 /** Takes charge of an agent's process. The result ends it with all that it started; so does the end of this process. */
 export function adopt(pid: number, reach: Reach): () => Promise<void> {
   let ending: Promise<void> | undefined;
   const end = (): Promise<void> => {
-    ending ??= endTree(pid, reach).then(() => {
+    clearInterval(tracing);
+    ending ??= endTree(pid, reach, entry.seen).then(() => {
       running.delete(pid);
       tellKeeper();
     });
     return ending;
   };
-  running.set(pid, { reach, end });
+  const entry = { reach, seen: [pid], end };
+  const trace = async (): Promise<void> => {
+    entry.seen = await groupsUnder(pid, entry.seen);
+    if (!ending) tellKeeper();
+  };
+  const tracing = reach === 'tree' && process.platform !== 'win32' ? setInterval(trace, TRACE_MS) : undefined;
+  running.set(pid, entry);
   tellKeeper();
   return end;
 }
@@ -27,7 +37,7 @@ export async function endAllProcesses(): Promise<void> {
 /** The keeper acts when its input ends, which it does even if this process is killed. It lives while any agent does. */
 function tellKeeper(): void {
   keeper ??= startKeeper();
-  keeper.stdin?.write(`${JSON.stringify([...running].map(([pid, { reach }]) => [pid, reach]))}\n`);
+  keeper.stdin?.write(`${JSON.stringify([...running].map(([pid, { reach, seen }]) => [pid, reach, seen]))}\n`);
   if (running.size > 0) return;
   keeper.stdin?.end();
   keeper = undefined;

@@ -73,7 +73,7 @@ function block(event: ChatEvent): string {
   }
 }
 
-const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
+export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 /** Text from a page stays text: a title cannot bring an image or a link into the file. */
 const plain = (text: string): string => oneLine(text).replace(/[\\`*_[\]<>&~]/g, '\\$&');

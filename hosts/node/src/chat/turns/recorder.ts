@@ -1,5 +1,6 @@
 import type { SessionUpdate } from '@agentclientprotocol/sdk/unstable';
 import type { ChatEntry } from '../../../../../protocol/generated/chat-types.ts';
+import { Secrets } from '../acp/secrets.ts';
 import { Steps, textOf } from '../acp/steps.ts';
 import { type EntryOf, isPiece } from '../history/entries.ts';
 
@@ -13,6 +14,7 @@ export class Recorder {
   said = '';
   /** What it has said since its last step, or else before it. */
   answer = '';
+  secrets = new Secrets({});
   private afterStep = false;
   private piece?: EntryOf<'text' | 'thought'>;
   private timer?: NodeJS.Timeout;
@@ -25,32 +27,36 @@ export class Recorder {
   }
 
   take(update: SessionUpdate): void {
-    const entry = this.entryOf(update);
+    const entry = this.entryOf(this.secrets.hideIn(update));
     if (entry) this.record(entry);
   }
 
   record(entry: ChatEntry): void {
-    if (entry.type === 'text') {
-      this.said += this.afterStep && this.said ? `\n\n${entry.text}` : entry.text;
-      this.answer = this.afterStep ? entry.text : this.answer + entry.text;
-      this.afterStep = false;
-    }
-    if (isPiece(entry) && this.piece?.type === entry.type) {
-      this.piece.text += entry.text;
+    if (entry.type !== this.piece?.type) this.flush();
+    if (!isPiece(entry)) {
+      this.write(entry);
       return;
     }
-    this.flush();
-    if (isPiece(entry)) {
-      this.piece = entry;
-      this.timer = setTimeout(() => this.flush(), JOIN_MS);
-    } else this.write(entry);
+    this.piece = { type: entry.type, text: (this.piece?.text ?? '') + entry.text };
+    this.timer ??= setTimeout(() => this.flush({ more: true }), JOIN_MS);
   }
 
-  flush(): void {
-    const { piece } = this;
+  /** Writes the text that has come. If `more` may follow, what could be the start of a key waits for it. */
+  flush({ more = false } = {}): void {
     clearTimeout(this.timer);
-    this.piece = undefined;
-    if (piece?.text) this.write(piece);
+    this.timer = undefined;
+    if (!this.piece) return;
+    const { type } = this.piece;
+    const { safe, held } = this.secrets.hideInStream(this.piece.text);
+    const text = more ? safe : safe + held;
+    this.piece = more ? { type, text: held } : undefined;
+    if (!text) return;
+    if (type === 'text') {
+      this.said += this.afterStep && this.said ? `\n\n${text}` : text;
+      this.answer = this.afterStep ? text : this.answer + text;
+      this.afterStep = false;
+    }
+    this.write({ type, text });
   }
 
   private entryOf(update: SessionUpdate): ChatEntry | undefined {
@@ -60,6 +66,7 @@ export class Recorder {
       case 'agent_thought_chunk':
         return { type: 'thought', text: textOf(update.content) };
       case 'tool_call':
+        this.flush();
         this.afterStep = true;
         return this.steps.take(update);
       case 'tool_call_update':

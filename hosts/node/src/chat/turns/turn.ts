@@ -19,6 +19,13 @@ import { tokensOf, withUpdate } from './usage.ts';
 
 /** How long an agent has to heed a cancel before its process is ended. Its browser calls end at once. */
 const CANCEL_MS = 2000;
+/** Far more than a task needs. An agent that is caught in a loop must not fill the disk, or make its chat too big to open. */
+const MAX_CHARS = 10_000_000;
+const TOO_MUCH: Outcome = {
+  reason: 'limit',
+  message: 'The agent wrote more than one turn can hold, and was stopped.',
+  fix: 'Send a message to continue, and have it put long results in a file.',
+};
 
 const REASONS: Record<StopReason, EndReason> = {
   end_turn: 'done',
@@ -49,6 +56,7 @@ export class RunningTurn {
   readonly recorder: Recorder;
   readonly permissions: Permissions;
   private interruption?: Outcome;
+  private room = MAX_CHARS;
   private onInterrupt = (): void => {};
   private readonly interrupted = new Promise<undefined>((resolve) => {
     this.onInterrupt = () => resolve(undefined);
@@ -86,7 +94,8 @@ export class RunningTurn {
     let session: Session | undefined;
     try {
       seat = this.chat.seatFor(this.request);
-      const { secret } = seat.process;
+      const { secret, secrets } = seat.process;
+      this.recorder.secrets = secrets;
       const { seq: turn, planOnly: readOnly } = this.request.message;
       await this.parts.tokens.put({
         secret,
@@ -98,6 +107,8 @@ export class RunningTurn {
       session = await Promise.race([seat.open(), this.interrupted]);
       const prompt = session && (await Promise.race([this.prepare(session), this.interrupted]));
       const response = session && prompt && !this.interruption ? await this.converse(seat, session, prompt) : undefined;
+      // The last words may be what cannot be written.
+      this.recorder.flush();
       const outcome = this.interruption ?? { reason: REASONS[response?.stopReason ?? 'cancelled'] ?? 'done' };
       return { ...outcome, ...tokensOf(response?.usage) };
     } catch (error) {
@@ -190,14 +201,17 @@ export class RunningTurn {
   }
 
   private take(update: SessionUpdate, session: Session): void {
+    if (this.room < 0) return;
     if (update.sessionUpdate === 'usage_update') this.chat.setUsage(withUpdate(this.chat.info.usage, update, session));
-    else this.recorder.take(session.process.secrets.hideIn(update));
+    else this.recorder.take(update);
   }
 
   /** An agent must not work on where nothing of it can be recorded. */
   private write(entry: ChatEntry): void {
+    this.room -= JSON.stringify(entry).length;
     try {
-      this.chat.append(entry);
+      if (this.room >= 0) this.chat.append(entry);
+      else this.interrupt(TOO_MUCH);
     } catch (error) {
       this.interrupt(failure('failed', error));
     }
