@@ -24,6 +24,12 @@ export function judgeSite(filter: SiteFilter, url: string): Verdict {
   return (category && filter.categories[category]) ?? 'allow';
 }
 
+/** Whether a cookie that `site` gets for all of `domain` also goes to a site that the user has blocked. */
+export function reachesBlocked(filter: SiteFilter, site: string, domain: string): boolean {
+  if (judgeSite(filter, Object.assign(new URL(site), { hostname: domain }).href) === 'block') return true;
+  return filter.mode === 'block' && filter.block.some((pattern) => pattern.replace(/:\d+$/, '').endsWith(`.${domain}`));
+}
+
 /**
  * Whether content from `url` may be read inside a readable page at `topUrl`. A document with no address of its own
  * (about:blank, srcdoc, data:) stands or falls with its parent.

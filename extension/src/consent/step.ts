@@ -54,6 +54,7 @@ export interface FileFacts {
 
 type DevAction =
   | `${'read' | 'set' | 'remove' | 'clear'}_${'cookies' | 'storage'}`
+  | 'replace_cookies'
   | 'read_bodies'
   | 'emulate'
   | 'save_preset'
@@ -79,6 +80,8 @@ export interface StepFacts extends Pick<Step, 'count' | 'button' | 'modifiers' |
   /** The step will accept a dialog. */
   acceptsDialog?: boolean;
   files?: FileFacts[];
+  /** The domains whose other sites get the step's cookies too. */
+  cookieDomains?: string[];
   /** What the page says that its tool does. */
   description?: string;
   /** Text in the editors round the control that no form accounts for. Read only for a step that asks. */

@@ -8,6 +8,7 @@ const MIN_ANYWHERE = 6;
 const MIN_START = 24;
 /** No spelling of a character is longer than this. */
 const MAX_SPELLING = 20;
+const SPACE = String.raw`\s|\+|%(?:25)?20|&nbsp;`;
 const ENTITIES: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
 
 const utf8 = (text: string): number[] => [...new TextEncoder().encode(text)];
@@ -34,9 +35,27 @@ function spellingsOf(character: string): string {
 }
 
 function spelled(text: string): string {
+  // A page groups the digits of a card or a code as it likes.
+  const digits = text.replace(/[ -]/g, '');
+  if (/^\d+$/.test(digits) && digits.length >= MIN_ANYWHERE) return [...digits].join(`(?:${SPACE}|-)?`);
   const words = text.split(/\s+/).map((word) => [...word].map(spellingsOf).join(''));
-  return words.join(String.raw`(?:\s|\+|%(?:25)?20|&nbsp;){1,${text.length}}`);
+  return words.join(`(?:${SPACE}){1,${text.length}}`);
 }
+
+const standingAlone = (pattern: string): string =>
+  String.raw`(?:(?<![a-z\d])|(?<=%[\da-f]{2}|\\[nrt]))${pattern}(?![a-z\d])`;
+
+const placeholdersOf = (secrets: { name: string }[]): string =>
+  String.raw`\{\{SECRET:(?:${secrets.map(({ name }) => literally(name)).join('|')})\}\}`;
+
+/** Longest first, since one value may hold another. */
+const masking =
+  (patterns: Pick<Known, 'name' | 'inText'>[]) =>
+  (text: string): string =>
+    patterns.reduce(
+      (rest, { name, inText }) => rest.replace(inText, (match, echo?: string) => (echo ? placeholderOf(name) : match)),
+      text,
+    );
 
 /** What the value alone decides of a base64 text, at each of the three places in which it can start. */
 function base64Forms(value: string): string[] {
@@ -64,28 +83,23 @@ function knownOf({ name, value }: Pick<Secret, 'name' | 'value'>, placeholders: 
   const source =
     value.length >= MIN_ANYWHERE
       ? [plain, ...cutShort, ...base64Forms(value).map(literally)].join('|')
-      : String.raw`(?:(?<![a-z\d])|(?<=%[\da-f]{2}|\\[nrt]))${plain}(?![a-z\d])`;
+      : standingAlone(plain);
   const inPage = new RegExp(value.length >= MIN_ANYWHERE ? source : plain, 'giu');
   return { name, value, inText: new RegExp(`${placeholders}|(${source})`, 'giu'), inPage };
 }
 
-/** Longest first, since one value may hold another. A secret stays here after it is changed or deleted. */
+/** A secret stays here after it is changed or deleted. */
 let known: Known[] = [];
 
 export function hideFromNowOn(secrets: readonly Secret[]): void {
   const earlier = known.filter(({ value }) => secrets.every((secret) => secret.value !== value));
   const all = [...secrets, ...earlier].sort((a, b) => b.value.length - a.value.length);
-  const placeholders = String.raw`\{\{SECRET:(?:${all.map(({ name }) => literally(name)).join('|')})\}\}`;
+  const placeholders = placeholdersOf(all);
   known = all.map((secret) => knownOf(secret, placeholders));
 }
 
 /** Puts each secret's placeholder in its place. */
-export function hideSecrets(text: string): string {
-  return known.reduce(
-    (rest, { name, inText }) => rest.replace(inText, (match, echo?: string) => (echo ? placeholderOf(name) : match)),
-    text,
-  );
-}
+export const hideSecrets = (text: string): string => masking(known)(text);
 
 /** The same for every string in a JSON value. */
 export function hideSecretsIn<T>(value: T): T {
@@ -96,7 +110,22 @@ export function hideSecretsIn<T>(value: T): T {
 /** How far to read past a cut, so that a secret which it would divide is whole. 0 when none is stored. */
 export const echoReach = (): number => (known[0]?.value.length ?? 0) * MAX_SPELLING;
 
-/** The pieces of a page's text that spell a secret. */
-export const echoesIn = (text: string): string[] => [
-  ...new Set(known.flatMap(({ inPage }) => text.match(inPage) ?? [])),
-];
+/** A piece of a page's text that spells the secret `name`. */
+export interface Echo {
+  name: string;
+  text: string;
+}
+
+export const echoesIn = (page: string): Echo[] =>
+  known.flatMap(({ name, inPage }) => [...new Set(page.match(inPage))].map((text) => ({ name, text })));
+
+/** `hideSecrets` for a page, which is told only of its own echoes. Its outline collapses their spaces. */
+export function maskFor(echoes: Echo[]): (text: string) => string {
+  const placeholders = placeholdersOf(echoes);
+  const patternOf = ({ name, text }: Echo): Pick<Known, 'name' | 'inText'> => {
+    const plain = text.split(/\s+/).map(literally).join('\\s+');
+    const source = text.length >= MIN_ANYWHERE ? plain : standingAlone(plain);
+    return { name, inText: new RegExp(`${placeholders}|(${source})`, 'giu') };
+  };
+  return masking(echoes.toSorted((a, b) => b.text.length - a.text.length).map(patternOf));
+}

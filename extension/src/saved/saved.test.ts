@@ -36,9 +36,15 @@ test('a short secret counts only where it stands alone, and an old value stays h
   const hidden = hideSecrets('e4711 47112 4711 %224711%22 secret-and-more secret');
   assert.equal(hidden, 'e4711 47112 {{SECRET:pin}} %22{{SECRET:pin}}%22 {{SECRET:long}} {{SECRET:secret}}');
   assert.equal(hideSecrets(hidden), hidden);
-  assert.deepEqual(echoesIn('PIN4711'), ['4711']);
+  assert.deepEqual(echoesIn('PIN4711'), [{ name: 'pin', text: '4711' }]);
   store({ pin: '0815' });
   assert.equal(hideSecrets('4711 0815'), '{{SECRET:pin}} {{SECRET:pin}}');
+});
+
+test('a number is found however its digits are grouped', () => {
+  store({ card: '4111 2222 33334444' });
+  for (const spelling of ['4111222233334444', '4111-2222-3333-4444', '4111%202222%203333%204444'])
+    assert.equal(hideSecrets(spelling), '{{SECRET:card}}');
 });
 
 test('a long value that was cut short is hidden too, and a short start of it confirms no guess', () => {

@@ -18,7 +18,7 @@ export type SecretChange =
 export const SECRET_LIMITS = { count: 100, minLength: 3, maxLength: 256 };
 
 /** A near miss counts too, so that it gets an answer and is not typed as it stands. */
-export const PLACEHOLDER = /\{\{\s*SECRET\s*:([^{}]{0,100})\}\}/gi;
+export const PLACEHOLDER = /\{\{\s*SECRET\s*:([^{}]{0,100})\}\}/i;
 
 export const placeholderOf = (name: string): string => `{{SECRET:${name}}}`;
 

@@ -1,6 +1,7 @@
 /** One event of the Trace Event format. Times are in microseconds. */
 export interface TraceEvent {
   name: string;
+  cat?: string;
   ph: string;
   pid: number;
   tid: number;
@@ -14,11 +15,14 @@ interface Subject {
   navigationId?: string;
   requestId?: string;
   url?: string;
+  frames?: object[];
 }
 
 export interface TraceScope {
   /** The ids of the frames, and of their documents' loads, that the agent may read. */
   ids: ReadonlySet<unknown>;
+  /** The tab's top frame, as it was when the trace began. */
+  top: { id: string; url: string };
   mayRead(url: string): boolean;
   /** Masks what an agent may not see in a text. */
   clean(text: string): string;
@@ -26,9 +30,16 @@ export interface TraceScope {
 
 const threadOf = ({ pid, tid }: TraceEvent): string => `${pid}:${tid}`;
 
-function isInScope({ args }: TraceEvent, ids: TraceScope['ids']): boolean {
-  const frame = args?.frame ?? args?.data?.frame ?? args?.beginData?.frame;
-  return ids.has(frame ?? args?.data?.navigationId);
+const frameOf = ({ args }: TraceEvent): unknown => args?.frame ?? args?.data?.frame ?? args?.beginData?.frame;
+
+const isInScope = (event: TraceEvent, ids: TraceScope['ids']): boolean =>
+  ids.has(frameOf(event) ?? event.args?.data?.navigationId);
+
+/** Chrome gives an extension no events of its browser process. Without this one, DevTools shows no vitals or insights. */
+function opening({ pid, tid, ts }: TraceEvent, { id, url }: TraceScope['top']): TraceEvent {
+  const frames = [{ frame: id, url, name: '', processId: pid, isOutermostMainFrame: true, isInPrimaryMainFrame: true }];
+  const cat = 'disabled-by-default-devtools.timeline';
+  return { name: 'TracingStartedInBrowser', cat, ph: 'I', pid, tid, ts, args: { data: { frames } } };
 }
 
 /** The tasks in which one of `own` ran. Both lists are in the order of time. */
@@ -44,8 +55,10 @@ function tasksAround(tasks: TraceEvent[], own: TraceEvent[]): TraceEvent[] {
  * Chrome traces whole processes, and one may also hold other tabs and blocked frames. So an event is kept only if it
  * names a frame in scope, belongs to such a frame's request, or is the task or thread that ran one which does.
  */
-export function eventsInScope(all: TraceEvent[], { ids, mayRead }: TraceScope): TraceEvent[] {
-  const events = all.toSorted((a, b) => a.ts - b.ts);
+export function eventsInScope(all: TraceEvent[], { ids, top, mayRead }: TraceScope): TraceEvent[] {
+  // A frame keeps its id when it goes to another site's process, where its documents are not known.
+  const processes = new Set(all.filter((event) => frameOf(event) === top.id).map(({ pid }) => pid));
+  const events = all.filter(({ pid }) => processes.has(pid)).sort((a, b) => a.ts - b.ts);
   const requests = new Map<string | undefined, boolean>();
   for (const event of events.filter(({ name }) => name === 'ResourceSendRequest')) {
     const { requestId, url = '' } = event.args?.data ?? {};
@@ -61,6 +74,7 @@ export function eventsInScope(all: TraceEvent[], { ids, mayRead }: TraceScope): 
     threadOf,
   );
   return [
+    ...own.slice(0, 1).map((first) => opening(first, top)),
     ...events.filter((event) => event.ph === 'M' && event.name === 'thread_name' && byThread.has(threadOf(event))),
     ...[...byThread].flatMap(([thread, ofThread]) => tasksAround(tasks.get(thread) ?? [], ofThread)),
     ...own,

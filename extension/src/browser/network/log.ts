@@ -11,6 +11,9 @@ export interface Exchange {
   url: string;
   type: string;
   startedAt: number;
+  /** When its headers went out, and when those of the response came. */
+  sentAt?: number;
+  answeredAt?: number;
   requestHeaders: Header[];
   requestBody?: string;
   status?: number;
@@ -78,15 +81,24 @@ export class NetworkLog implements RequestListener {
     if (this.#running.size > MAX_RUNNING) this.#running.delete(oldest);
   }
 
-  sent({ tabId, requestId, requestHeaders = [] }: chrome.webRequest.OnSendHeadersDetails): void {
+  sent({ tabId, requestId, timeStamp, requestHeaders = [] }: chrome.webRequest.OnSendHeadersDetails): void {
     const exchange = this.#recordable(requestId);
-    if (exchange) exchange.requestHeaders = this.headersFor(tabId, exchange, requestHeaders);
+    if (!exchange) return;
+    exchange.sentAt = timeStamp;
+    exchange.requestHeaders = this.headersFor(tabId, exchange, requestHeaders);
   }
 
-  answered({ tabId, requestId, statusCode, responseHeaders = [] }: chrome.webRequest.OnHeadersReceivedDetails): void {
+  answered({
+    tabId,
+    requestId,
+    timeStamp,
+    statusCode,
+    responseHeaders = [],
+  }: chrome.webRequest.OnHeadersReceivedDetails): void {
     const exchange = this.#recordable(requestId);
     if (!exchange) return;
     exchange.status = statusCode;
+    exchange.answeredAt = timeStamp;
     exchange.responseHeaders = this.headersFor(tabId, exchange, responseHeaders);
   }
 

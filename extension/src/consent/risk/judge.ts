@@ -43,6 +43,7 @@ function actionRisks(step: StepFacts, reader: Reader): Risk[] {
     case 'read_cookies':
     case 'read_storage':
       return ['site_data'];
+    case 'replace_cookies':
     case 'remove_cookies':
     case 'remove_storage':
     case 'clear_cookies':

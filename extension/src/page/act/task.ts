@@ -9,6 +9,7 @@ import { label, refusal } from './errors.ts';
 import { controlFor, factsOf } from './facts.ts';
 import { focusableAt, focusedElement, moveFocus } from './focus.ts';
 import { isWholePage } from './scroll.ts';
+import { requireSecretsWhole } from './secret-entry.ts';
 import { showsThrough } from './shapes.ts';
 import type { Performance, Point } from './types.ts';
 
@@ -31,7 +32,10 @@ export function taskOf(performance: Performance): Task {
   const { step, ref, point, to } = performance;
   const element = liveElementOf(ref);
   const task = element && { ...performance, element, control: controlFor(step.action, element, point !== undefined) };
-  if (task && isAsDescribed(task) && (!to || liveElementOf(to.ref))) return task;
+  if (task && isAsDescribed(task) && (!to || liveElementOf(to.ref))) {
+    requireSecretsWhole(task);
+    return task;
+  }
   const now = task ? `is now ${label(task.control)}` : 'is gone';
   throw refusal('STALE_REF', `The target changed just before the step, and ${now}.`, 'Read the page again.');
 }

@@ -2,7 +2,7 @@ import { attribute, attributeNames, firstChild, isElement, isText, nextSibling, 
 import { FRAME_TAGS } from '../dom/role.ts';
 import { HARMLESS_ATTRIBUTES, isSecretField } from '../dom/secrets.ts';
 import { shadowRootOf } from '../dom/shadow.ts';
-import { eachChunk } from '../dom/text.ts';
+import { eachChunk, shortened } from '../dom/text.ts';
 import { timeLimit } from '../dom/tree.ts';
 import { type FrameSlot, type Passage, slotFor } from '../passage.ts';
 import { own } from '../show/own.ts';
@@ -17,7 +17,7 @@ const escapeText = (text: string): string => text.replace(/[&<>]/g, (character) 
 
 function attributeText(name: string, value: string): string {
   const limit = value.startsWith('data:') ? 50 : MAX_ATTRIBUTE;
-  const short = value.length > limit ? `${value.slice(0, limit)}…` : value;
+  const short = shortened(value, limit);
   return ` ${name}="${short.replace(/[&<>"]/g, (character) => ENTITIES[character] ?? '')}"`;
 }
 

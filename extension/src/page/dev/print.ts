@@ -1,6 +1,6 @@
 import { ToolError } from '../../../../protocol/errors.ts';
 import { FRAME_SELECTOR } from '../dom/frames.ts';
-import { fromDocument, matches } from '../dom/native.ts';
+import { attribute, fromDocument, matches } from '../dom/native.ts';
 import { isSecretField } from '../dom/secrets.ts';
 import { queryAllDeep } from '../dom/tree.ts';
 import { echoHolders } from '../observe/echoes.ts';
@@ -64,6 +64,9 @@ export function markForPrint({ mark, frames, shownMedia }: PrintOrder): string {
   return `@media print { ${rules.join(' ')} }`;
 }
 
-export function unmarkAfterPrint({ mark }: { mark: string }): void {
+/** Returns whether each stored secret that the document writes out now was blank. */
+export function unmarkAfterPrint({ mark }: { mark: string }): boolean {
+  const wasBlank = echoHolders().every((element) => attribute(element, mark) === 'blank');
   for (const element of queryAllDeep(`[${mark}]`)) element.removeAttribute(mark);
+  return wasBlank;
 }

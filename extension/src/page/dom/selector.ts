@@ -1,5 +1,6 @@
 import { ToolError } from '../../../../protocol/errors.ts';
-import { attribute } from './native.ts';
+import { hideEchoes, seeksEchoes } from './echoes.ts';
+import { attribute, attributeNames } from './native.ts';
 import { HARMLESS_ATTRIBUTES, isSecretField } from './secrets.ts';
 import { queryAllDeep } from './tree.ts';
 
@@ -24,6 +25,15 @@ function holdsSecretIn(field: Element, name: string): boolean {
   return name.toLowerCase() === 'value' || ('value' in field && field.value === written);
 }
 
+function holdsEchoIn(name: string): boolean {
+  const shows = (written: string): boolean => hideEchoes(written) !== written;
+  return queryAllDeep('*').some((element) =>
+    attributeNames(element).some(
+      (each) => each.replace(/^.*:/, '').toLowerCase() === name.toLowerCase() && shows(attribute(element, each) ?? ''),
+    ),
+  );
+}
+
 /**
  * The matches of a selector that an agent gave. React copies what is typed into the `value` attribute, where
  * `[value^=a]` would spell out a password. Whether such a selector is refused does not depend on the text it tries.
@@ -33,8 +43,10 @@ export function matchesOf(selector: string, query: (selector: string) => Element
   const names = selector.includes('=') ? comparedAttributes(selector) : [];
   const telling = names.filter((name) => !HARMLESS_ATTRIBUTES.test(name));
   const fields = telling.length > 0 ? query('input, textarea') : [];
-  const name = telling.find((each) => fields.some((field) => holdsSecretIn(field, each)));
+  const name =
+    telling.find((each) => fields.some((field) => holdsSecretIn(field, each))) ??
+    (seeksEchoes() ? names.find(holdsEchoIn) : undefined);
   if (name === undefined) return matches;
-  const message = `selector tests the attribute ${JSON.stringify(name)}, in which this page keeps a secret field's text.`;
+  const message = `selector tests the attribute ${JSON.stringify(name)}, in which this page keeps a secret.`;
   throw new ToolError('INVALID_ARGUMENT', message, 'Use a ref from an outline or from find.');
 }

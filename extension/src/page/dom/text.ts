@@ -1,16 +1,20 @@
+import { hideEchoes } from './echoes.ts';
+
 /** Control characters, the glyphs of icon fonts, and invisible characters that could carry or reorder a message. */
 const UNREADABLE = /[\p{Cc}\p{Co}\u00ad\u200b\u202a-\u202e\u2066-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
 const NOT_PLAIN = /[^ -~]| {2}/;
 
 /** One line, with single spaces. */
 export function flatten(text: string): string {
-  if (!NOT_PLAIN.test(text)) return text.trim();
-  return text.replace(/\s+/g, ' ').replace(UNREADABLE, '').replace(/ {2,}/g, ' ').trim();
+  if (!NOT_PLAIN.test(text)) return hideEchoes(text.trim());
+  return hideEchoes(text.replace(/\s+/g, ' ').replace(UNREADABLE, '').replace(/ {2,}/g, ' ').trim());
 }
 
 /** Keeps line breaks and indentation. */
 export function tidy(text: string): string {
-  return text.replace(UNREADABLE, (character) => (character === '\n' || character === '\t' ? character : ''));
+  return hideEchoes(text).replace(UNREADABLE, (character) =>
+    character === '\n' || character === '\t' ? character : '',
+  );
 }
 
 /** The node's text, without copying more of a huge one than `limit`. */
@@ -27,7 +31,8 @@ export function isMasked(style: CSSStyleDeclaration): boolean {
   return /disc|circle|square/.test(Reflect.get(style, 'webkitTextSecurity'));
 }
 
-export function shortened(text: string, length: number): string {
+export function shortened(given: string, length: number): string {
+  const text = hideEchoes(given);
   return text.length > length ? `${text.slice(0, length)}…` : text;
 }
 

@@ -2,14 +2,15 @@ import { callPageTool, pageTools } from '../dev/page-tools.ts';
 import { markForPrint, unmarkAfterPrint } from '../dev/print.ts';
 import { readStorage, removeStorage, writeStorage } from '../dev/storage.ts';
 import { readVitals } from '../dev/vitals.ts';
-import { drawableText, noteEchoes } from '../observe/echoes.ts';
+import { noteEchoes } from '../dom/echoes.ts';
+import { writtenText } from '../observe/echoes.ts';
 
 export const devReads = {
   pageTools,
   readVitals,
   markForPrint,
   unmarkAfterPrint,
-  drawableText,
+  writtenText,
   noteEchoes,
   ownOrigin: (_params: null): string => origin,
 };

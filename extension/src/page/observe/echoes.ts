@@ -1,13 +1,19 @@
 // A page may write a stored secret out as ordinary text. The worker finds it, and pictures then mask it.
 
+import { holdsEcho, seeksEchoes } from '../dom/echoes.ts';
 import type { Box } from '../dom/frames.ts';
-import { firstChild, fromDocument, isElement, nextSibling, tagOf, textContent } from '../dom/native.ts';
+import {
+  attribute,
+  attributeNames,
+  firstChild,
+  fromDocument,
+  isElement,
+  nextSibling,
+  tagOf,
+  textContent,
+} from '../dom/native.ts';
 import { queryAllDeep, shadowRootsIn } from '../dom/tree.ts';
 import { boxOf } from './boxes.ts';
-
-const known = new Set<string>();
-
-const holdsEcho = (text: string | null): boolean => !!text && [...known].some((echo) => text.includes(echo));
 
 const roots = (): Node[] => [fromDocument('documentElement'), ...shadowRootsIn()];
 
@@ -18,15 +24,13 @@ const textInField = (field: Element): string =>
     ? `${field.value}\n${field.placeholder}`
     : '';
 
-export function drawableText(_params: null): string {
-  return [...roots().map(textContent), ...fields().map(textInField)].join('\n');
-}
-
-/** Returns whether any is new. */
-export function noteEchoes({ echoes }: { echoes: string[] }): boolean {
-  const before = known.size;
-  for (const echo of echoes) known.add(echo);
-  return known.size > before;
+/** All that could be drawn, searched or matched by a selector. */
+export function writtenText(_params: null): string {
+  const texts = new Set([...roots().map(textContent), ...fields().map(textInField)]);
+  for (const element of queryAllDeep('*')) {
+    for (const name of attributeNames(element)) texts.add(attribute(element, name));
+  }
+  return [...texts].join('\n');
 }
 
 function holdersIn(node: Node): Element[] {
@@ -49,8 +53,6 @@ export function echoHolders(): Element[] {
   if (!seeksEchoes()) return [];
   return [...roots().flatMap(holdersIn), ...fields().filter((field) => holdsEcho(textInField(field)))];
 }
-
-export const seeksEchoes = (): boolean => known.size > 0;
 
 /** Text can run out of its element's box. */
 export function echoBox(holder: Element): Box {

@@ -1,3 +1,4 @@
+import { seeksEchoes } from '../dom/echoes.ts';
 import { type Box, FRAME_SELECTOR } from '../dom/frames.ts';
 import { checkVisibility, fromDocument, isElement, matches } from '../dom/native.ts';
 import { isSecretField } from '../dom/secrets.ts';
@@ -6,7 +7,7 @@ import { queryAllDeep } from '../dom/tree.ts';
 import type { PageCall } from '../messages.ts';
 import { liveElementOf } from '../refs.ts';
 import { boxOf, overlaps, viewportBox } from './boxes.ts';
-import { echoBox, echoHolders, seeksEchoes } from './echoes.ts';
+import { echoBox, echoHolders } from './echoes.ts';
 import { MediaWatch } from './media/watch.ts';
 import { type View, view } from './view.ts';
 

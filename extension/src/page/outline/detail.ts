@@ -1,3 +1,4 @@
+import { hideEchoes } from '../dom/echoes.ts';
 import { linkTarget } from '../dom/link.ts';
 import {
   attribute,
@@ -43,7 +44,8 @@ const NATIVE_STATES = [
 /** Input types that the role does not tell, and that decide what may be typed. */
 const TYPES_SHOWN = new Set(['color', 'date', 'datetime-local', 'file', 'month', 'time', 'week']);
 
-export function valueDetail(value: string, whole: boolean): string {
+export function valueDetail(given: string, whole: boolean): string {
+  const value = hideEchoes(given);
   const limit = whole ? MAX_WHOLE_VALUE : MAX_VALUE;
   if (value.length <= limit) return value && ` value=${quoted(value)}`;
   return ` value=${quoted(value.slice(0, limit))} +${value.length - limit} characters`;

@@ -1,5 +1,6 @@
 import { ToolError } from '../../../../protocol/errors.ts';
 import type { Step, ToolArguments } from '../../../../protocol/generated/types.ts';
+import { hideSecrets } from '../../saved/echoes.ts';
 import type { Call, Page, TabHandle } from '../../worker/handles.ts';
 import { quote } from '../output/untrusted.ts';
 import { unlessFrameFails } from '../read/frames.ts';
@@ -98,7 +99,7 @@ async function pagesToSearch(tab: TabHandle, wait: Wait): Promise<Page[]> {
 }
 
 async function checkUrl(tab: TabHandle, pattern: string, gone: boolean): Promise<Finding> {
-  const { url } = await tab.info();
+  const url = hideSecrets((await tab.info()).url);
   let at = 0;
   const matches = pattern.split('*').every((part) => {
     const found = url.indexOf(part, at);

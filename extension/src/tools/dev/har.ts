@@ -23,6 +23,18 @@ function contentOf({ responseHeaders }: Request, body?: Bodies['response']): Ent
   return { mimeType, size: new Blob([body.text]).size, text: body.text, comment };
 }
 
+/** `blocked` is all that came before the request went out, connecting included. The phases add up to the total. */
+function timingsOf({
+  startedAt,
+  sentAt = startedAt,
+  answeredAt = Number.POSITIVE_INFINITY,
+  durationMs = 0,
+}: Request): Entry['timings'] {
+  const blocked = Math.max(0, Math.min(Math.round(sentAt - startedAt), durationMs));
+  const answered = Math.max(blocked, Math.min(Math.round(answeredAt - startedAt), durationMs));
+  return { blocked, send: 0, wait: answered - blocked, receive: durationMs - answered };
+}
+
 function entryOf(request: Request, bodies?: Bodies): Entry {
   const { method, url, startedAt, durationMs, status = 0, error, requestHeaders, responseHeaders } = request;
   const sent = bodies?.request;
@@ -46,7 +58,7 @@ function entryOf(request: Request, bodies?: Bodies): Entry {
       redirectURL: headerIn(responseHeaders, 'location'),
     },
     cache: {},
-    timings: { send: 0, wait: durationMs ?? 0, receive: 0 },
+    timings: timingsOf(request),
     comment: error ?? (durationMs === undefined ? 'It had not ended.' : undefined),
   };
 }

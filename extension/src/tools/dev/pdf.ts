@@ -25,10 +25,9 @@ export async function pdfOf(tab: TabHandle, options: ToolArguments['export_page'
     return true;
   }
 
-  /** Resolves with whether the document has come to show a stored secret meanwhile. */
   const unmark = async (page: Page): Promise<boolean> => {
-    await page.ask('unmarkAfterPrint', { mark });
-    return tab.findEchoes(page);
+    await tab.findEchoes(page);
+    return page.ask('unmarkAfterPrint', { mark });
   };
   let pdf: Blob;
   let unmarked: PromiseSettledResult<boolean>[];
@@ -39,6 +38,6 @@ export async function pdfOf(tab: TabHandle, options: ToolArguments['export_page'
     unmarked = await Promise.allSettled(marked.map(unmark));
   }
   // A document that no longer answers may have given way to one without blanks, or to a blocked site.
-  if (unmarked.every((each) => each.status === 'fulfilled' && !each.value)) return pdf;
+  if (unmarked.every((each) => each.status === 'fulfilled' && each.value)) return pdf;
   throw new ToolError('NAVIGATED', 'The page or a frame changed while it was printed.', 'Try again.');
 }

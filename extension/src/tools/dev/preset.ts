@@ -25,6 +25,8 @@ function list(presets: Preset[], args: Arguments): string {
 /** What is left out stays as in `old`. */
 function contentOf({ path, css, code }: Arguments, name: string, page: Page, old?: Preset): PresetContent {
   const site = old ? siteIn(old.match) : new URL(page.url).host;
+  if (site.startsWith('*'))
+    throw invalid(`That preset is for ${site}, and a draft is for this site alone.`, 'Save it under another name.');
   const match = path === undefined && old ? old.match : parseMatch(site + (path ?? ''));
   const content = { name, match: match ?? '', css: css ?? old?.css ?? '', code: code ?? old?.code ?? '' };
   if (!isForSite(content, page.url)) throw invalid('No pattern can be made of this site and "path".');

@@ -1,12 +1,16 @@
 import { ToolError } from '../../../../protocol/errors.ts';
 import { siteOf } from '../../consent/origins.ts';
 import type { Page, TabHandle } from '../../worker/handles.ts';
+import { quote } from '../output/untrusted.ts';
 
 type OutputFile = Parameters<TabHandle['saveFile']>[0];
 
 export function invalid(cause: string, next: string = 'Correct it and call again.'): ToolError {
   return new ToolError('INVALID_ARGUMENT', cause, next, 'not_started');
 }
+
+export const entryLine = (name: string, value: string): string =>
+  [name, value].map((text) => quote(text, Number.POSITIVE_INFINITY)).join(' = ');
 
 /** An argument that would be ignored is refused. */
 export function refuseStray<Arguments>(args: Arguments, names: (keyof Arguments & string)[], goesWith: string): void {

@@ -1,68 +1,42 @@
 import type { ToolArguments } from '../../../../protocol/generated/types.ts';
-import type { Page, Permit, TabTool } from '../../worker/handles.ts';
+import type { Page, Permit, TabHandle, TabTool } from '../../worker/handles.ts';
 import { bounded } from '../output/bounded.ts';
-import { quote } from '../output/untrusted.ts';
-import { invalid, refuseStray, sitePage } from './shared.ts';
-
-type Change = ToolArguments['set_storage'];
-type Cookie = Awaited<ReturnType<Permit['cookies']>>[number];
+import { cookieFacts, readCookies, removeCookies, writeCookie } from './cookies.ts';
+import { entryLine, invalid, refuseStray, sitePage } from './shared.ts';
 
 const AREA_NAMES = { cookies: 'cookies', local: 'localStorage', session: 'sessionStorage' };
 const COOKIE_ARGUMENTS = ['path', 'maxAge', 'httpOnly', 'secure', 'sameSite'] as const;
 
-const entryLine = (name: string, value: string): string =>
-  [name, value].map((text) => quote(text, Number.POSITIVE_INFINITY)).join(' = ');
-
-function cookieLine(cookie: Cookie): string {
-  const { name, value, domain, path, expirationDate, httpOnly, secure, sameSite, partitionKey } = cookie;
-  const attributes = [
-    `domain=${domain} path=${quote(path)}`,
-    expirationDate ? `expires=${new Date(expirationDate * 1000).toISOString()}` : 'session',
-    httpOnly && 'httpOnly',
-    secure && 'secure',
-    sameSite !== 'unspecified' && `sameSite=${sameSite.replace('no_restriction', 'none')}`,
-    partitionKey && 'partitioned',
-  ];
-  return [entryLine(name, value), ...attributes.filter(Boolean)].join(' ');
-}
-
-async function cookiesNamed(permit: Permit, page: Page, name?: string, path?: string): Promise<Cookie[]> {
-  const all = await permit.cookies(page);
-  return all.filter((cookie) => cookie.name === (name ?? cookie.name) && cookie.path === (path ?? cookie.path));
+function authorize(
+  tab: TabHandle,
+  page: Page,
+  verb: Parameters<typeof cookieFacts>[2],
+  args: Pick<ToolArguments['set_storage'], 'area' | 'name' | 'path'>,
+  text?: string,
+): Promise<Permit> {
+  return tab.authorize({
+    async describe() {
+      const own =
+        args.area === 'cookies' ? await cookieFacts(tab, page, verb, args) : ({ action: `${verb}_storage` } as const);
+      return { facts: { ...own, target: AREA_NAMES[args.area], text }, page };
+    },
+  });
 }
 
 export const getStorage: TabTool<'get_storage'> = async (args, tab) => {
   const { area, name } = args;
   const page = await sitePage(tab);
-  const facts = {
-    action: `read_${area === 'cookies' ? area : 'storage'}`,
-    target: AREA_NAMES[area],
-    text: name,
-  } as const;
-  const permit = await tab.authorize({ describe: () => ({ facts, page }) });
-  const lines =
+  const permit = await authorize(tab, page, 'read', args, name);
+  const { lines, note } =
     area === 'cookies'
-      ? (await cookiesNamed(permit, page, name)).map(cookieLine).sort()
-      : (await permit.ask(page, 'readStorage', { area, name })).map((entry) => entryLine(...entry));
-  if (lines.length > 0) return bounded(lines.join('\n'), args);
-  return `There is ${name === undefined ? 'nothing' : 'no such entry'} in ${AREA_NAMES[area]}.`;
+      ? await readCookies(permit, page, args)
+      : {
+          lines: (await permit.ask(page, 'readStorage', { area, name })).map((entry) => entryLine(...entry)),
+          note: '',
+        };
+  if (lines.length > 0) return bounded(lines.join('\n'), args) + note;
+  return `There is ${name === undefined ? 'nothing' : 'no such entry'} in ${AREA_NAMES[area]}.${note}`;
 };
-
-async function remove(permit: Permit, page: Page, { area, name, path }: Change): Promise<number> {
-  if (area !== 'cookies') return permit.ask(page, 'removeStorage', { area, name });
-  const cookies = await cookiesNamed(permit, page, name, path);
-  for (const cookie of cookies) await permit.removeCookie(page, cookie);
-  return cookies.length;
-}
-
-async function write(permit: Permit, page: Page, change: Change, name: string, value: string): Promise<void> {
-  const { area, path } = change;
-  if (area !== 'cookies') return permit.ask(page, 'writeStorage', { area, name, value });
-  const [old, ...others] = await cookiesNamed(permit, page, name, path);
-  if (others.length > 0 && path === undefined)
-    throw invalid('Several cookies have that name.', 'Give the "path" of one.');
-  await permit.setCookie(page, { ...change, name, value }, old);
-}
 
 export const setStorage: TabTool<'set_storage'> = async (args, tab, call) => {
   const { area, name, value } = args;
@@ -73,14 +47,18 @@ export const setStorage: TabTool<'set_storage'> = async (args, tab, call) => {
   const page = await sitePage(tab);
   const attributes = COOKIE_ARGUMENTS.flatMap((each) => (args[each] === undefined ? [] : `${each}=${args[each]}`));
   const verb = entry ? 'set' : name === undefined ? 'clear' : 'remove';
-  const facts = {
-    action: `${verb}_${area === 'cookies' ? area : 'storage'}`,
-    target: AREA_NAMES[area],
-    text: [entry ? `${name} = ${value}` : (name ?? []), attributes].flat().join('\n') || undefined,
-  } as const;
-  const permit = await tab.authorize({ describe: () => ({ facts, page }) });
-  if (entry) await write(permit, page, args, entry.name, entry.value);
-  const done = entry ? 'Set it in' : `Removed ${await remove(permit, page, args)} from`;
-  call.stepDone(`${verb} ${AREA_NAMES[area]}`);
-  return `${done} ${AREA_NAMES[area]}. The page may need a reload to notice.`;
+  const text = [entry ? `${name} = ${value}` : (name ?? []), attributes].flat().join('\n') || undefined;
+  const permit = await authorize(tab, page, verb, args, text);
+  const done = (what: string): string => {
+    call.stepDone(`${verb} ${AREA_NAMES[area]}`);
+    return `${what} ${AREA_NAMES[area]}. The page may need a reload to notice.`;
+  };
+  if (entry) {
+    if (area === 'cookies') await writeCookie(permit, page, { ...args, ...entry });
+    else await permit.ask(page, 'writeStorage', { area, ...entry });
+    return done('Set it in');
+  }
+  if (area !== 'cookies') return done(`Removed ${await permit.ask(page, 'removeStorage', { area, name })} from`);
+  const { count, note } = await removeCookies(permit, page, args);
+  return done(`Removed ${count} from`) + note;
 };

@@ -1,10 +1,13 @@
 import type { PageStatus } from '../../page/dom/status.ts';
+import { hideSecrets } from '../../saved/echoes.ts';
 import { quote } from '../output/untrusted.ts';
 
 const MAX_URL = 300;
 
 export function shortUrl(url: string): string {
-  const plain = url.replace(/^(\w+:\/\/)[^/@]*@/, '$1').replace(/[\s"]/g, encodeURIComponent);
+  const plain = hideSecrets(url)
+    .replace(/^(\w+:\/\/)[^/@]*@/, '$1')
+    .replace(/[\s"]/g, encodeURIComponent);
   return plain.length > MAX_URL ? `${plain.slice(0, MAX_URL)}…` : plain;
 }
 

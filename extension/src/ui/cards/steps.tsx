@@ -91,6 +91,12 @@ function Step({ step: { facts, risks, origin }, earlier, isElsewhere }: StepProp
           {t('siteDataWarning')}
         </p>
       )}
+      {facts.cookieDomains && (
+        <p class="warning">
+          <Icon name="globe" />
+          {t('cookieDomains', facts.cookieDomains.join(', '))}
+        </p>
+      )}
       {facts.description && (
         <>
           <p class="hint">{t('pageToolDescription')}</p>

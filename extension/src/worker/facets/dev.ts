@@ -1,6 +1,7 @@
 import { type Cookie, type CookieChange, cookiesOf, removeCookie, setCookie } from '../../browser/dev/cookies.ts';
 import type { Emulation } from '../../browser/dev/emulation.ts';
 import { setStyle } from '../../browser/dev/presets.ts';
+import { reachesBlocked } from '../../consent/filter.ts';
 import type { StepFacts } from '../../consent/step.ts';
 import type { Vital } from '../../page/dev/vitals.ts';
 import { isForSite, type Preset, type PresetContent } from '../../saved/presets.ts';
@@ -13,10 +14,18 @@ import { openPrinter, type Printer } from './dev/printer.ts';
 import { fillSecrets, findEchoes } from './dev/secrets.ts';
 import { startTrace, stopTrace, type Trace, watchTraces } from './dev/traces.ts';
 
+interface SiteCookies {
+  cookies: Cookie[];
+  /** How many are left out because they also go to a blocked site. */
+  withheld: number;
+}
+
 interface DevFacet {
   /** The extension's. */
   version: string;
   emulation(): Emulation;
+  /** For a card, before any value may be read. */
+  cookieOutlines(top: Page): Promise<Omit<Cookie, 'value'>[]>;
   vitals(page: Page): Promise<Vital[]>;
   startTrace(): Promise<void>;
   stopTrace(): Promise<Trace>;
@@ -32,22 +41,37 @@ interface DevFacet {
 /** The cookies are those of the site in `top`, the tab's top document. */
 interface DevPermitFacet {
   emulate(emulation: Emulation): Promise<void>;
-  cookies(top: Page): Promise<Cookie[]>;
+  cookies(top: Page): Promise<SiteCookies>;
   setCookie(top: Page, change: CookieChange, replaces?: Cookie): Promise<void>;
   removeCookie(top: Page, cookie: Cookie): Promise<void>;
   addStyle(top: Page, css: string): Promise<void>;
   saveDraft(content: PresetContent): Promise<void>;
   deleteDraft(id: string): Promise<void>;
-  /** What to type in place of a step's text, if that names stored secrets. */
+  /** What to type in place of a step's text, if that names a stored secret. */
   fillSecrets(page: Page, facts: StepFacts): Promise<string | undefined>;
 }
 
 const { version } = chrome.runtime.getManifest();
 
+function onSite<T>(guard: TabGuard, top: Page, work: (site: URL) => Promise<T>): Promise<T> {
+  return guard.guarded(() => {
+    top.gone.throwIfAborted();
+    return work(new URL(top.url));
+  });
+}
+
+async function siteCookies(guard: TabGuard, top: Page): Promise<SiteCookies> {
+  const all = await onSite(guard, top, (site) => cookiesOf(guard.chromeId, site));
+  const { filter } = guard.allowances().settings;
+  const cookies = all.filter(({ hostOnly, domain }) => hostOnly || !reachesBlocked(filter, top.url, domain.slice(1)));
+  return { cookies, withheld: all.length - cookies.length };
+}
+
 export function devFacet(guard: TabGuard): DevFacet {
   return {
     version,
     emulation: () => emulationOf(guard),
+    cookieOutlines: async (top) => (await siteCookies(guard, top)).cookies.map(({ value: _, ...outline }) => outline),
     async vitals(page: Page): Promise<Vital[]> {
       const target = { tabId: guard.chromeId, documentIds: [page.documentId] };
       // The request that follows says why a page does not answer.
@@ -69,18 +93,13 @@ export function devFacet(guard: TabGuard): DevFacet {
 }
 
 export function devPermitFacet(guard: TabGuard): DevPermitFacet {
-  const onSite = <T>(top: Page, work: (site: URL) => Promise<T>): Promise<T> =>
-    guard.guarded(() => {
-      top.gone.throwIfAborted();
-      return work(new URL(top.url));
-    });
   return {
     emulate: (emulation) => emulate(guard, emulation),
-    cookies: (top) => onSite(top, (site) => cookiesOf(guard.chromeId, site)),
-    setCookie: (top, change, replaces) => onSite(top, (site) => setCookie(site, change, replaces)),
-    removeCookie: (top, cookie) => onSite(top, (site) => removeCookie(site, cookie)),
+    cookies: (top) => siteCookies(guard, top),
+    setCookie: (top, change, replaces) => onSite(guard, top, (site) => setCookie(site, change, replaces)),
+    removeCookie: (top, cookie) => onSite(guard, top, (site) => removeCookie(site, cookie)),
     addStyle: (top, css) =>
-      onSite(top, () => setStyle({ tabId: guard.chromeId, documentId: top.documentId }, css, true)),
+      onSite(guard, top, () => setStyle({ tabId: guard.chromeId, documentId: top.documentId }, css, true)),
     saveDraft: (content) => saveDraft(guard, content),
     deleteDraft: (id) => deleteDraft(guard, id),
     fillSecrets,

@@ -9,6 +9,7 @@ import type { WorkerState } from '../state/state.ts';
 import { BrowserAccess } from './browser-handle.ts';
 import { chooseTab } from './choose-tab.ts';
 import { Job } from './job.ts';
+import { refuseStrayPlaceholders } from './placeholders.ts';
 import { Popups } from './popups.ts';
 import { approvalVoid, tabNotFound } from './refusals.ts';
 import { failure, pending, success } from './results.ts';
@@ -127,6 +128,7 @@ export class Gate {
     const name = parseToolName(run.tool);
     const args = parseArguments(name, rawArguments);
     if (name === 'commit') throw approvalVoid('That token is unknown, used or expired.');
+    if (declarations[name].changes) refuseStrayPlaceholders(args);
     const enter = (tabId?: string): Promise<TabHandle> =>
       this.enter(run, name, tabId, 'quiet' in args && args.quiet === true);
     // The arguments were validated for this very tool, which the table's types cannot follow.

@@ -21,8 +21,8 @@ export interface TabGuard {
   abortable<T>(work: Promise<T>): Promise<T>;
   /** Whether the agent may see something from `url` that happened while the tab was at `topUrl`. */
   mayRead(topUrl: string, url: string): boolean;
-  /** What the agent may do now, at the address where the call last saw the tab. It answers after the call too. */
-  access(): Access;
+  /** What the agent may do now, at `url` or else where the call last saw the tab. It answers after the call too. */
+  access(url?: string): Access;
   allowances(): Allowances;
   /** Resolves if DevTools is allowed, asking by a card that shows `reason` if need be. */
   requireDevtools(reason: string): Promise<void>;

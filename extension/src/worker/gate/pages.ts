@@ -10,6 +10,7 @@ import {
 } from '../../browser/documents.ts';
 import { recallTopFrame } from '../../browser/tab-memory.ts';
 import { mayReadFrame } from '../../consent/filter.ts';
+import { findEchoes, READS_TEXT } from '../facets/dev/secrets.ts';
 import type { AskOptions, Frame, Page } from '../handles.ts';
 import { refusalFor } from './refusals.ts';
 import type { Visit } from './visit.ts';
@@ -91,6 +92,7 @@ export class Pages {
   async ask<Result>(page: Page, method: string, params: unknown, options: AskOptions = {}): Promise<Result> {
     const { port, located } = this.handedOut.get(page) ?? {};
     if (!port || !located) throw new Error('The gate did not hand out this page.');
+    if (READS_TEXT.has(method)) await findEchoes(page, options);
     const { job, state } = this.visit;
     const isTop = located.id === TOP;
     const timeoutMs = Math.min(options.timeoutMs ?? PAGE_TIMEOUT_MS, job.timeLeft());

@@ -106,7 +106,7 @@ export function createTabHandle(visit: Visit, popups: Popups, exposure: Exposure
     abortable: (work) => job.abortable(work),
     mayRead: (topUrl, url) =>
       visit.accessAt(topUrl).state === 'open' && mayReadFrame(state.consent.current.settings.filter, topUrl, url),
-    access: () => visit.accessAt(visit.last.tab.url),
+    access: (url = visit.last.tab.url) => visit.accessAt(url),
     allowances: () => allowancesOf(visit, quiet),
     async requireDevtools(reason): Promise<void> {
       if (allowancesOf(visit, quiet).devtools) return;

@@ -1,11 +1,14 @@
 import type { VNode } from 'preact';
 import { PRESET_LIMITS, type Preset, parseMatch, replacedBy } from '../../../saved/presets.ts';
 import { Exact } from '../../cards/exact.tsx';
+import { useSteady } from '../../cards/steady.ts';
 import { Button, Check, Sentence } from '../../shared/controls.tsx';
 import { Icon } from '../../shared/icons.tsx';
 import { Section } from '../../shared/page.tsx';
 import { oneLine, t } from '../../shared/text.ts';
 import { changeSaved, Editable, RowButtons, SavedForm } from './form.tsx';
+
+const tick = (id: string, ticked: boolean): unknown => changeSaved({ type: 'tick_preset', id, ticked });
 
 function PresetForm({ old, onClose }: { old?: Preset; onClose(): void }): VNode {
   const { nameLength, textLength } = PRESET_LIMITS;
@@ -48,6 +51,18 @@ function Draft({ preset, replaces }: { preset: Preset; replaces: boolean }): VNo
   );
 }
 
+/** An agent can swap its draft, or move it, just as the user reaches for the tick. */
+function DraftTick({ id, label }: { id: string; label: string }): VNode {
+  const steady = useSteady(id);
+  return (
+    <div ref={steady.ref}>
+      <Check on={false} disabled={!steady.isSteady} onChange={(on) => steady.check() && tick(id, on)}>
+        <bdi>{label}</bdi>
+      </Check>
+    </div>
+  );
+}
+
 function Row({ preset, all }: { preset: Preset; all: readonly Preset[] }): VNode {
   const { id, name, match, ticked, draftBy } = preset;
   const label = draftBy === undefined ? oneLine(name) : t('pagePresetDraftName', oneLine(name));
@@ -57,9 +72,13 @@ function Row({ preset, all }: { preset: Preset; all: readonly Preset[] }): VNode
         <>
           <div class="field">
             <div>
-              <Check on={ticked} onChange={(on) => changeSaved({ type: 'tick_preset', id, ticked: on })}>
-                <bdi>{label}</bdi>
-              </Check>
+              {draftBy === undefined ? (
+                <Check on={ticked} onChange={(on) => tick(id, on)}>
+                  <bdi>{label}</bdi>
+                </Check>
+              ) : (
+                <DraftTick id={id} label={label} />
+              )}
               <p class="hint">{match}</p>
             </div>
             <RowButtons name={label} onEdit={open} onDelete={() => changeSaved({ type: 'delete_preset', id })} />

@@ -12,6 +12,8 @@ interface Emulated {
   emulation: Emulation;
   /** By agent, the last call that changed it. It ends with the share of any of them. */
   guards: Map<string, TabGuard>;
+  /** Where the tab has gone since, if some agent may read it there. */
+  url?: string;
   /** Chrome forgets an emulation when the debugger leaves. */
   lease?: Lease;
 }
@@ -71,8 +73,8 @@ export function watchEmulations(policy: WatchPolicy): TabWatcher {
     await applyEmulation(session, emulated.emulation, sessionId);
   });
   const review = (): void => {
-    for (const [chromeId, { guards }] of tabs) {
-      if ([...guards.values()].some((guard) => !stillStands(guard, 'act'))) void undo(chromeId);
+    for (const [chromeId, { guards, url }] of tabs) {
+      if ([...guards.values()].some((guard) => !stillStands(guard, 'act', url))) void undo(chromeId);
     }
   };
   policy.onChange(review);
@@ -81,6 +83,13 @@ export function watchEmulations(policy: WatchPolicy): TabWatcher {
     start(chromeId: number): void {
       review();
       keepDebugger(chromeId);
+    },
+    // On a site that only another agent may work on, the debugger stays, and so would the emulation.
+    document(chromeId: number, { frameId, url }: { frameId: number; url: string }): void {
+      const emulated = tabs.get(chromeId);
+      if (!emulated || frameId !== 0) return;
+      emulated.url = url;
+      review();
     },
     drop: (chromeId) => void undo(chromeId),
   };

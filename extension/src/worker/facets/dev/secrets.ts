@@ -10,9 +10,13 @@ function refusal(cause: string, next: string): ToolError {
   return new ToolError('NOT_ALLOWED', cause, next, 'not_started');
 }
 
-/** The text of a `type` step with its secrets filled in, or nothing if it names none. Throws unless they may go there. */
+/** The value of the secret that a `type` step names, if it names one. Throws unless it may go there. */
 export async function fillSecrets(page: Page, { action, text = '', control }: StepFacts): Promise<string | undefined> {
-  if (action !== 'type' || text.search(PLACEHOLDER) < 0) return undefined;
+  const [placeholder, name = ''] = (action === 'type' && PLACEHOLDER.exec(text)) || [];
+  if (!placeholder) return undefined;
+  // Other text could push a part of the value out of the field, and the rest would not be masked.
+  if (placeholder !== text.trim())
+    throw refusal('A stored secret is typed by itself.', 'Give its placeholder as the whole text.');
   if (!control?.secret) {
     const cause =
       'A stored secret goes only into a secret field: a password, a one-time code, a card number or its code.';
@@ -22,19 +26,29 @@ export async function fillSecrets(page: Page, { action, text = '', control }: St
   const origin = await page.ask('ownOrigin', null);
   const isOwn = page.url.startsWith('about:') || originOf(page.url) === originOf(origin);
   const usable = secrets.items.filter((secret) => isOwn && isForOrigin(secret, origin));
-  return text.replace(PLACEHOLDER, (_placeholder, name: string) => {
-    const secret = named(usable, name);
-    if (secret) return secret.value;
-    // The same words whether or not another site has a secret of that name.
-    const here = usable.map((each) => placeholderOf(each.name)).join(', ') || 'none';
-    const cause = `No secret ${JSON.stringify(name)} is stored for this field's origin, ${origin}. Those that are: ${here}.`;
-    throw refusal(cause, "Ask the user to add it in Tabduct's Settings, or use handoff.");
-  });
+  const secret = named(usable, name);
+  if (secret) return secret.value;
+  // The same words whether or not another site has a secret of that name.
+  const here = usable.map((each) => placeholderOf(each.name)).join(', ') || 'none';
+  const cause = `No secret ${JSON.stringify(name)} is stored for this field's origin, ${origin}. Those that are: ${here}.`;
+  throw refusal(cause, "Ask the user to add it in Tabduct's Settings, or use handoff.");
 }
 
 /** The page is told only of pieces of its own text, never of a secret that it does not hold. */
 export async function findEchoes(page: Page, options?: AskOptions): Promise<boolean> {
   if (echoReach() === 0) return false;
-  const echoes = echoesIn(await page.ask('drawableText', null, options));
+  const echoes = echoesIn(await page.ask('writtenText', null, options));
   return echoes.length > 0 && page.ask('noteEchoes', { echoes }, options);
 }
+
+/** The page methods that search or cut a document's text, which must know its echoes first. */
+export const READS_TEXT = new Set<string>([
+  'outline',
+  'content',
+  'find',
+  'sight',
+  'describeStep',
+  'finish',
+  'findSubject',
+  'findSurface',
+]);

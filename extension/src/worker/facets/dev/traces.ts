@@ -64,7 +64,8 @@ function scopeOf(guard: TabGuard, { documents }: Tracing): TraceScope {
   for (const { id, parentId, loaderId } of documents) {
     if (!closed.has(id) && (!parentId || ids.has(parentId))) ids.add(id).add(loaderId);
   }
-  return { ids, mayRead, clean: cleanerOf(guard, tops.at(-1) ?? '') };
+  const [top = { id: '', url: '' }] = documents;
+  return { ids, top, mayRead, clean: cleanerOf(guard, tops.at(-1) ?? '') };
 }
 
 export async function stopTrace(guard: TabGuard): Promise<Trace> {

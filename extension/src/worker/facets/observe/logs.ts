@@ -91,8 +91,8 @@ function exchangeOf(guard: TabGuard, id: number): Exchange {
 }
 
 function summaryOf(mask: CredentialMask, exchange: Exchange): RequestSummary {
-  const { id, method, url, type, startedAt, status, durationMs, error, servedBy } = exchange;
-  return { id, method, type, startedAt, status, durationMs, error, servedBy, url: mask.text(url) };
+  const { id, method, url, type, startedAt, sentAt, answeredAt, status, durationMs, error, servedBy } = exchange;
+  return { id, method, type, startedAt, sentAt, answeredAt, status, durationMs, error, servedBy, url: mask.text(url) };
 }
 
 export async function readRequests(guard: TabGuard): Promise<Log<RequestSummary>> {

@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { ScriptedAgent } from '../../../hosts/node/test/chat/scripted.ts';
 import { answering, assertRefused, goTo } from '../consent/helpers.ts';
-import { until, useRig } from '../rig/index.ts';
+import { until } from '../rig/index.ts';
 import { assertAccessible, becomes, shows } from '../ui/helpers.ts';
+import { rig } from './rig.ts';
 import { hasMagenta, savedFile, textIn } from './support.ts';
 
-const rig = useRig({ settings: { devtools: true, groupTabs: false } });
 const VALUE = 'Hush &"pa_ss*42é';
 const LEAK = /hush|pa\\?_ss/i;
 const FULL = { level: 'full' };
@@ -135,6 +135,44 @@ test('a secret that the page echoes is in no result, card, log, picture, file or
   }
 });
 
+test('a search cannot test guesses against an echoed secret, and no cut or edit leaves a piece of it', async () => {
+  await storeSecret('login', VALUE, 'a.test');
+  const long = `${'word '.repeat(40)}start ${'.'.repeat(58)} ${VALUE.replace('&', '&amp;')}`;
+  const tab = await rig.openShared(
+    `<meta charset=utf-8><p>${long}</p><button id=b>${'.'.repeat(50)}${VALUE}</button><a title='${VALUE}' href=/x>Link</a>
+    <input id=copy value='${VALUE}'><input type=password id=field maxlength=12><select id=list><option>One</select>`,
+    { ...FULL, path: `/at-${encodeURIComponent(VALUE)}` },
+  );
+  for (const query of [{ text: 'Hush' }, { name: 'pa_ss' }]) assert.match(await tab.ok('find', query), /^No match/);
+  assert.doesNotMatch(await tab.ok('find', { text: 'start' }), LEAK);
+  assert.match(await tab.ok('find', { text: '{{SECRET:login}}' }), /^\d matches/);
+  for (const wait of [{ text: 'Hush' }, { url: 'at-Hush' }])
+    assertRefused(await tab.call('wait_for', { ...wait, timeoutMs: 0 }), 'TIMEOUT');
+  assert.doesNotMatch(await tab.ok('wait_for', { selector: '#b' }), LEAK);
+  for (const selector of ['[title^=H]', '[title^=X]'])
+    assertRefused(await tab.call('get_page_content', { selector }), 'INVALID_ARGUMENT');
+  assertRefused(await tab.call('type', { selector: '#field', text: '{{SECRET:login}}' }), 'INVALID_ARGUMENT');
+  const refused = [
+    ['press_key', { selector: '#copy', key: 'Backspace' }],
+    ['type', { selector: '#copy', text: 'x', clear: false }],
+    ['type', { selector: '#field', text: 'pad{{SECRET:login}}' }],
+    ['navigate', { url: `${tab.url}?{{SECRET:login}}` }],
+    ['execute_script', { code: 'field.value = "{{SECRET:login}}"' }],
+    ['set_storage', { area: 'local', name: 'n', value: '{{SECRET:login}}' }],
+    [
+      'act',
+      {
+        steps: [
+          { action: 'type', selector: '#copy', text: '' },
+          { action: 'select', selector: '#list', text: '{{SECRET:login}}' },
+        ],
+      },
+    ],
+  ];
+  for (const [tool, args] of refused) assertRefused(await tab.call(tool, args), 'NOT_ALLOWED');
+  assert.deepEqual(await tab.evaluate('[copy.value, field.value]'), [VALUE, '']);
+});
+
 test("a secret in a tab's title does not reach the chat's agent", async () => {
   await storeSecret('login', VALUE, 'a.test');
   const agent = await ScriptedAgent.add(rig.home, 'ada', {});
@@ -173,6 +211,9 @@ test("the user's preset runs where it matches, and an agent's change of it only 
   const { card } = await answering(rig, preset({ action: 'run' }));
   assert.deepEqual(card.question.steps[0].risks, ['script']);
   assert.deepEqual(await looks(tab), [BLUE, ['user', 'agent']]);
+  const content = { name: 'Wide', match: '*.styled.test/*', css: 'p { margin: 0 }', code: '' };
+  await rig.command({ type: 'saved', change: { type: 'save_preset', content } });
+  assert.match((await preset({ action: 'save', name: 'Wide', code: '1' })).text, /for this site alone/);
   const elsewhere = await rig.openShared('<p>Page');
   assert.equal(await elsewhere.ok('page_preset', { action: 'list' }), 'This site has no presets.');
 

@@ -1,16 +1,14 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { Ajv } from 'ajv';
+import addFormats from 'ajv-formats';
+import harSchemas from 'har-schema';
 import { advanceClock, answering, assertRefused, goTo, installClock } from '../consent/helpers.ts';
-import { until, useRig } from '../rig/index.ts';
+import { until } from '../rig/index.ts';
 import { becomes } from '../ui/helpers.ts';
+import { filter, rig } from './rig.ts';
 import { hasMagenta, savedFile, textIn } from './support.ts';
 
-const filter = { mode: 'block', block: ['blocked.a.test', 'blocked.test'], allow: [], categories: {} };
-const rig = useRig({
-  settings: { devtools: true, groupTabs: false, filter },
-  // Chromium takes only the last such flag, so this repeats the rig's feature.
-  flags: ['--enable-features=NetworkServiceInProcess2,WebMCP'],
-});
 const FULL = { level: 'full' };
 const saved = async (tab, tool, args) => textIn(savedFile(await tab.ok(tool, args)));
 
@@ -36,7 +34,9 @@ test("cookies and storage are the shared site's alone, and reading or removing t
     await tab.call('set_storage', { area: 'cookies', name: 'a', value: 'b; Domain=x' }),
     'INVALID_ARGUMENT',
   );
-  await tab.ok('set_storage', { area: 'cookies', name: 'sid', value: 'new', path: '/' });
+  const set = (name, more) => answering(rig, tab.call('set_storage', { area: 'cookies', name, value: 'new', ...more }));
+  assert.deepEqual((await set('sid', { path: '/' })).card.question.steps[0].risks, ['delete']);
+  assert.deepEqual((await set('parent')).card.question.steps[0].facts.cookieDomains, ['shop.test']);
   await answering(rig, tab.call('set_storage', { area: 'cookies', name: 'sid', path: '/admin', remove: true }));
   assert.match(
     await tab.ok('get_storage', { area: 'cookies', name: 'sid' }),
@@ -52,6 +52,31 @@ test("cookies and storage are the shared site's alone, and reading or removing t
   await rig.settings({ readOnly: true });
   await tab.ok('get_storage', { area: 'session' });
   assertRefused(await tab.call('set_storage', { area: 'local', name: 'n', value: 'v' }), 'READ_ONLY');
+});
+
+test('a cookie that also goes to a blocked site is out of reach, and so is one of another partition', async () => {
+  const jar = (more) => ({ url: 'http://localhost/', name: 'chip', secure: true, ...more });
+  const all = [
+    { url: 'http://a.test/', domain: 'a.test', name: 'sso', value: 'hush' },
+    jar({ value: 'own', partitionKey: { topLevelSite: 'http://localhost', hasCrossSiteAncestor: false } }),
+    jar({ value: 'hush', partitionKey: { topLevelSite: 'https://c.test' } }),
+  ];
+  await rig.worker.evaluate((each) => Promise.all(each.map((cookie) => chrome.cookies.set(cookie))), all);
+  for (const [host, shown] of [
+    ['app.a.test', /nothing.*\n.*out of reach: 1/],
+    ['localhost', /"chip" = "own" .*partitioned\n</],
+  ]) {
+    const tab = await rig.openShared('', { host, ...FULL });
+    const text = await tab.ok('get_storage', { area: 'cookies' });
+    assert.match(text, shown);
+    assert.doesNotMatch(text, /hush/);
+    await tab.ok('set_storage', { area: 'cookies', remove: true });
+  }
+  const left = await rig.worker.evaluate(() => chrome.cookies.getAll({ partitionKey: {} }));
+  assert.deepEqual(
+    left.flatMap(({ name, value }) => (/sso|chip/.test(name) ? value : [])),
+    ['hush', 'hush'],
+  );
 });
 
 const environment = () => [
@@ -113,6 +138,17 @@ test('a slow network delays requests, offline fails them, and a revoke undoes it
   await until(async () => (await timed()) !== 'failed');
 });
 
+test('emulation does not follow the tab to a site that only another agent may work on', async () => {
+  const away = rig.site.page('Away', { host: 'c.test' });
+  const tab = await rig.openShared('<p>Page');
+  const isDark = () => tab.evaluate('matchMedia("(prefers-color-scheme: dark)").matches');
+  await rig.change({ type: 'share_everything', options: { agents: [(await rig.agent('other')).id] } });
+  await tab.ok('emulate', { colorScheme: 'dark' });
+  assert.equal(await isDark(), true);
+  await goTo(tab, away);
+  await becomes(isDark, false);
+});
+
 test('on an emulated phone, masks and real clicks land, and a full-page screenshot keeps the viewport', async () => {
   const body = `<input type=password value=hunter2 style="background:#f0f;margin:200px 0 0 150px">
     <p style="width:900px;height:1500px"><span onclick="this.id='hit'" style="margin-left:250px">Here</span>`;
@@ -147,9 +183,15 @@ test('a trace holds nothing of a blocked frame or another tab in the same proces
   ) => `<script>function ${name}Work() { performance.mark('${name}-mark'); fetch('/${name}?token=abc') }
     onmessage = ({ source }) => { ${name}Work(); source.postMessage('done', '*') }; setTimeout(${name}Work)</script>`;
   const frame = rig.site.page(work('stranger'), { host: 'blocked.a.test', path: '/stranger-frame' });
-  const tab = await rig.openShared(`${work('own')}<iframe src="${frame}"></iframe>`);
+  const tab = await rig.openShared(
+    `${work('own')}<p>Page</p><iframe src="${frame}"></iframe><iframe src="${rig.site.page('Leaves')}"></iframe>`,
+  );
   await tab.ok('get_performance', { trace: 'start' });
   await tab.ok('navigate', { history: 'reload' });
+  const far = rig.site.page(`<script>setTimeout(function strangerFar() { top.postMessage('far', '*') })</script>`, {
+    host: 'blocked.test',
+  });
+  await tab.evaluate(`new Promise((done) => { onmessage = () => done(); frames[1].location = '${far}' })`);
   const popup = rig.site.page(`${work('stranger')}<script>strangerWork(); opener.postMessage('done', '*')</script>`);
   await tab.withSession((session) =>
     session.send('Runtime.evaluate', {
@@ -164,6 +206,7 @@ test('a trace holds nothing of a blocked frame or another tab in the same proces
   const trace = await textIn(savedFile(reply));
   for (const own of ['own-mark', 'ownWork', 'longWork', '/own?token=(masked)']) assert.ok(trace.includes(own), own);
   assert.ok(JSON.parse(trace).traceEvents.some(({ name }) => name === 'Layout'));
+  assert.equal(JSON.parse(trace).traceEvents[0].args.data.frames[0].url, tab.url);
   assert.doesNotMatch(trace, /stranger|blocked\.a|token=abc/);
 
   await tab.ok('get_performance', { trace: 'start' });
@@ -173,6 +216,7 @@ test('a trace holds nothing of a blocked frame or another tab in the same proces
 });
 
 test('a HAR masks credentials, leaves out blocked sites, and asks before it holds bodies', async () => {
+  const ajv = addFormats(new Ajv({ schemas: Object.values(harSchemas), strict: false, validateSchema: false }));
   rig.site.route('/api', (_request, response) =>
     response
       .writeHead(200, { 'content-type': 'application/json', 'set-cookie': 'sid=hush-cookie' })
@@ -193,9 +237,13 @@ test('a HAR masks credentials, leaves out blocked sites, and asks before it hold
   const full = await textIn(
     savedFile((await answering(rig, tab.call('export_page', { format: 'har', body: true }))).text),
   );
-  assert.doesNotMatch(plain, /hush|blocked|Ada/);
-  assert.doesNotMatch(full, /hush|blocked/);
-  const { request, response } = JSON.parse(full).log.entries.find((entry) => entry.request.method === 'POST');
+  assert.doesNotMatch(plain, /hush|blocked\.test|Ada/);
+  assert.doesNotMatch(full, /hush|blocked\.test/);
+  for (const har of [plain, full]) assert.ok(ajv.validate('har.json', JSON.parse(har)), ajv.errorsText());
+  const { request, response, time, timings } = JSON.parse(full).log.entries.find(
+    (entry) => entry.request.method === 'POST',
+  );
+  assert.equal(timings.blocked + timings.wait + timings.receive, time);
   assert.deepEqual(request.queryString[0], { name: 'page', value: '2' });
   assert.equal(request.postData.text, 'user=ada&password=(masked)');
   assert.deepEqual([response.status, response.content.text], [200, '{"name":"Ada","token":"(masked)"}']);
