@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { isDeepStrictEqual } from 'node:util';
 import { DEFAULT_SETTINGS } from '../../src/consent/state.ts';
 import { until, useRig } from '../rig/index.ts';
 import { assertAccessible, badgeOf, becomes, choose, consentOf, shows, tabTo } from './helpers.ts';
@@ -52,6 +53,7 @@ test('every setting can be changed in Settings', async () => {
     scriptsThroughDevtools: 'Run scripts through DevTools',
     wakeByDefault: 'New shares may come to the front',
     silent: 'Silent',
+    showCursor: 'Show what the agent does',
   };
   for (const [name, label] of Object.entries(switches)) {
     await page.press(label);
@@ -73,7 +75,8 @@ test('every setting can be changed in Settings', async () => {
   await saved('uploadFolders', ['/srv/exports']);
   const settings = await settingsOf();
   assert.deepEqual([settings.defaultLevel, settings.expiryMinutes], ['ask', 120]);
-  for (const [name, value] of Object.entries(DEFAULT_SETTINGS)) assert.notDeepEqual(settings[name], value, name);
+  const unchanged = Object.keys(settings).filter((name) => isDeepStrictEqual(settings[name], DEFAULT_SETTINGS[name]));
+  assert.deepEqual(unchanged.sort(), ['critic', 'recordTasks'], 'Only the side panel’s own switches are elsewhere.');
   await page.press('Built-in words');
   await shows(page, /Delete\s+.*delete/);
   await assertAccessible(page);
