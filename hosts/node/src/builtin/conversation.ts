@@ -15,10 +15,15 @@ const LOOKS_KEPT = 2;
 /** Each change to old messages costs the provider's cache from there on, so looks are dropped a pile at a time. */
 const PILE_TOKENS = 12_000;
 const FULL = 0.8;
+const ROOMY = 0.6;
 const IMAGE_TOKENS = 1600;
 const STUB_CHARS = 200;
 const DROPPED = '\n[The rest was dropped to save room. Read again if you need it.]';
+const STEPS_DROPPED =
+  '[Your earlier steps were dropped here to save room. They did run: check the page before you repeat one.]';
 const NO_IMAGE = '[An image or a PDF was left out: this model does not accept it.]';
+
+const GAP: Entry = { user: [{ type: 'text', text: STEPS_DROPPED }] };
 
 export const tokensIn = (value: unknown): number => Math.ceil(Buffer.byteLength(JSON.stringify(value) ?? '') / 3.5);
 const weightOf = ({ text, images }: Outcome): number => tokensIn(text) + images.length * IMAGE_TOKENS;
@@ -47,14 +52,23 @@ export class Conversation {
     const unread = this.newestOutcomes();
     const stale = looks.slice(0, -LOOKS_KEPT).filter((look) => !unread.includes(look));
     if (stale.reduce((sum, look) => sum + weightOf(look), 0) > PILE_TOKENS) this.drop(stale, model);
-    if (this.tokens() > room * FULL) this.dropOldResults(model);
+    if (this.tokens() <= room * FULL) return;
+    this.dropOldResults(model);
+    // Well below full, or every further step would change old messages again.
+    const fresh = unread.reduce((sum, outcome) => sum + weightOf(outcome), 0);
+    while (this.tokens() - fresh > room * ROOMY && this.dropOldSteps(model));
   }
 
-  /** False when there was nothing to drop. The newest results go only if `all` is set and no older ones are left. */
-  dropOldResults(model: Model, { all = false } = {}): boolean {
+  /** After a request that was too long. False when there was nothing left to drop. */
+  shrink(model: Model): boolean {
     const unread = this.newestOutcomes();
-    const old = this.outcomes().filter((outcome) => !unread.includes(outcome));
-    return this.drop(old, model) || (all && this.drop(unread, model));
+    const isMostlyFresh = 2 * unread.reduce((sum, outcome) => sum + weightOf(outcome), 0) > this.tokens();
+    return (
+      this.dropOldResults(model) ||
+      (!isMostlyFresh && this.dropOldSteps(model)) ||
+      this.drop(unread, model) ||
+      this.dropOldSteps(model)
+    );
   }
 
   /** False when there were none. */
@@ -83,7 +97,7 @@ export class Conversation {
   }
 
   messagesFor({ account: { provider } }: Model): ModelMessage[] {
-    return this.entries.flatMap((entry): ModelMessage[] => {
+    const messages = this.entries.flatMap((entry): ModelMessage[] => {
       const readsPdf = provider !== 'ollama' && provider !== 'compatible';
       if ('user' in entry) return [{ role: 'user', content: leaveOut(entry.user, readsPdf ? [] : ['file']) }];
       if ('reply' in entry) return entry.reply.content.length > 0 ? [entry.reply] : [];
@@ -99,6 +113,7 @@ export class Conversation {
       const parts = images.map(({ data, mimeType }) => ({ type: 'image', image: data, mediaType: mimeType }) as const);
       return [results, { role: 'user', content: [label, ...parts] }];
     });
+    return joinUserTexts(messages);
   }
 
   private outcomes(): Outcome[] {
@@ -110,6 +125,28 @@ export class Conversation {
     return last && 'outcomes' in last ? last.outcomes : [];
   }
 
+  private dropOldResults(model: Model): boolean {
+    const unread = this.newestOutcomes();
+    return this.drop(
+      this.outcomes().filter((outcome) => !unread.includes(outcome)),
+      model,
+    );
+  }
+
+  /** Drops the older half of the calls with their results. The user's messages and the final answers stay. */
+  private dropOldSteps(model: Model): boolean {
+    const steps = this.entries.flatMap((entry, at) => ('outcomes' in entry ? [at] : []));
+    const old = new Set(steps.slice(0, Math.floor(steps.length / 2)).flatMap((at) => [at - 1, at]));
+    if (old.size === 0) return false;
+    const entries = this.entries.splice(0);
+    for (const [at, entry] of entries.entries()) {
+      if (!old.has(at)) this.entries.push(entry);
+      else if (this.entries.at(-1) !== GAP) this.entries.push(GAP);
+    }
+    if (model.id.includes('claude')) this.forgetThinking();
+    return true;
+  }
+
   /** The start of each result stays, so the model still knows what it has done. */
   private drop(outcomes: Outcome[], model: Model): boolean {
     const large = outcomes.filter(isLarge);
@@ -119,6 +156,28 @@ export class Conversation {
     if (large.length > 0 && model.id.includes('claude')) this.forgetThinking();
     return large.length > 0;
   }
+}
+
+/** Plain servers take a message only as one string, and many chat templates refuse two from the user in a row. */
+function joinUserTexts(messages: ModelMessage[]): ModelMessage[] {
+  const joined: ModelMessage[] = [];
+  let parts: UserParts = [];
+  for (const message of messages) {
+    if (message.role !== 'user' || typeof message.content === 'string') {
+      joined.push(message);
+      continue;
+    }
+    if (joined.at(-1)?.role !== 'user') {
+      parts = [];
+      joined.push({ role: 'user', content: parts });
+    }
+    for (const part of message.content) {
+      const last = parts.at(-1);
+      if (last?.type === 'text' && part.type === 'text') last.text += `\n${part.text}`;
+      else parts.push({ ...part });
+    }
+  }
+  return joined;
 }
 
 const leaveOut = (parts: UserParts, types: string[]): UserParts =>

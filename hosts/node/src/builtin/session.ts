@@ -118,7 +118,7 @@ export class Session {
         const kind = error instanceof ModelFailure && error.kind;
         if (kind === 'no_images' && conversation.dropImages())
           reporter.warn(`${model.name} did not accept the images or PDFs.`);
-        else if (kind !== 'too_long' || !conversation.dropOldResults(model, { all: true })) throw error;
+        else if (kind !== 'too_long' || !conversation.shrink(model)) throw error;
       }
     }
   }

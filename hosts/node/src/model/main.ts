@@ -4,7 +4,9 @@ import { addProvider } from '../builtin/models/add.ts';
 import { allModels } from '../builtin/models/list.ts';
 import { modelKey, PROVIDER_IDS, PROVIDERS, parseProvider } from '../builtin/models/providers.ts';
 import { type AccountForm, ModelSettings } from '../builtin/models/settings.ts';
+import { modelVariables } from '../builtin/models/variables.ts';
 import { NamedServers } from '../builtin/servers.ts';
+import { readEnvFile } from '../chat/agents/environment.ts';
 import { describeError } from '../setup/report.ts';
 import { stateHome } from '../state/home.ts';
 import { Problem } from '../state/problem.ts';
@@ -12,7 +14,7 @@ import { useProxy } from '../state/proxy.ts';
 import { table } from '../state/table.ts';
 import { readSecret } from './secret-input.ts';
 
-const settings = new ModelSettings(stateHome());
+const settings = new ModelSettings(stateHome(), () => modelVariables(process.env, readEnvFile(stateHome())));
 const servers = new NamedServers(stateHome());
 
 const between =

@@ -61,11 +61,12 @@ describe('in each wire format', { concurrency: true }, () => {
 
     test(`${provider}: rides out 429 and 500, and repeats no call that ran`, async (t) => {
       const { model, prompt, said, tools, steps } = await startAgent(t, provider);
-      model.script(calling('click'), { status: 500 }, { status: 429, headers: { 'retry-after': '1.5' } }, 'Done.');
+      const later = { 'retry-after': '0.2' };
+      model.script(calling('click'), { status: 500, headers: NOW }, { status: 429, headers: later }, 'Done.');
       await prompt('Go');
       assert.deepEqual([said(), tools.calls.length], ['Done.', 1]);
-      assert.match(steps()[2], /answered 429: Scripted failure\. Trying again in 2 s/);
-      assert.ok(model.requests[3].at - model.requests[2].at >= 1490);
+      assert.match(steps()[2], /answered 429: Scripted failure\. Trying again in 1 s/);
+      assert.ok(model.requests[3].at - model.requests[2].at >= 190);
     });
 
     for (const breaks of ['drop', 'close', 'error']) {
@@ -188,6 +189,13 @@ test('Ollama is asked for a context, and is never sent more than fits', async (t
   assert.equal(model.requests[0].body.options.num_ctx, 4096);
   await assert.rejects(prompt('word '.repeat(5000)), /does not fit in 4096 tokens/);
   assert.equal(model.requests.length, 1);
+});
+
+test('a task with more steps than the context holds goes on, and keeps what was asked', async (t) => {
+  const { model, prompt } = await startAgent(t, 'ollama', { contextSize: 2048 });
+  model.script(...Array(12).fill(calling('click', { text: 'word '.repeat(150) })), 'Done.');
+  assert.equal((await prompt('Fill in all')).stopReason, 'end_turn');
+  assert.match(model.requests[12].turns[1].text, /^Fill in all\s+\[Your earlier steps were dropped[^[]*$/);
 });
 
 test("a change of provider keeps the chat, and drops the other model's thinking", async (t) => {

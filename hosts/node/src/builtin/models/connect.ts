@@ -4,6 +4,7 @@ import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { createOpenRouter } from '@openrouter/ai-sdk-provider';
 import type { JSONValue, LanguageModel, ToolSet } from 'ai';
 import { createOllama } from 'ollama-ai-provider-v2';
+import { lenient } from './compatible.ts';
 import type { Model } from './providers.ts';
 
 export const EFFORTS = ['low', 'medium', 'high'] as const;
@@ -64,7 +65,9 @@ export function connect({ account, id, contextSize }: Model, effort?: Effort, to
     }
     case 'compatible':
       return {
-        model: createOpenAICompatible({ ...options, name: 'compatible', includeUsage: true })(id),
+        model: createOpenAICompatible({ ...options, name: 'compatible', includeUsage: true, fetch: lenient(direct) })(
+          id,
+        ),
         providerOptions: { compatible: { reasoningEffort: effort } },
       };
   }

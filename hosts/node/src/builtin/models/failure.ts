@@ -7,6 +7,8 @@ export type FailureKind = 'passing' | 'too_long' | 'no_images' | 'lasting';
 
 const MAX_DETAIL = 400;
 const KEY_FRAGMENT = 8;
+const TOO_LONG =
+  /context.(?:length|window|size|limit)|(?:prompt|input) is too long|too many tokens|maximum (?:model length|number of tokens)/i;
 
 /** A request to a provider that failed. It holds no key, so it may be shown and logged. */
 export class ModelFailure extends Problem {
@@ -33,6 +35,7 @@ export function withoutKey(text: string, key = ''): string {
 /** Takes what the SDK throws, what a stream reports, or a failed response in the SDK's shape. */
 export function toFailure(error: unknown, account: Account): ModelFailure {
   if (error instanceof ModelFailure) return error;
+  if (error instanceof Error && error.cause instanceof ModelFailure) return error.cause;
   const { statusCode, code, responseHeaders } = isRecord(error) ? error : {};
   const status = [statusCode, code].find((value): value is number => typeof value === 'number' && value >= 300);
   const detail = withoutKey(detailOf(error).slice(0, 20 * MAX_DETAIL), account.key).slice(0, MAX_DETAIL);
@@ -49,7 +52,7 @@ function classify(status: number | undefined, detail: string, { baseUrl }: Accou
     return ['lasting', 'Check your credit with the provider.'];
   }
   if (status === 429) return ['passing', 'Wait a while, or choose another model.'];
-  if (status === 413 || /context.(?:length|window|size)|prompt is too long|too many tokens/i.test(detail)) {
+  if (status === 413 || TOO_LONG.test(detail)) {
     return ['too_long', 'Start a new chat, or choose a model with a larger context.'];
   }
   if (status && /\b(?:image|vision|multimodal|pdf)/i.test(detail))

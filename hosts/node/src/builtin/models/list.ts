@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import { Problem } from '../../state/problem.ts';
 import { shapedFile } from '../../state/shape.ts';
 import type { StateFile } from '../../state/state-file.ts';
 import { ModelFailure, toFailure } from './failure.ts';
@@ -64,8 +65,9 @@ export async function modelsOf(home: string, account: Account): Promise<Model[]>
   try {
     return await refreshModels(home, account);
   } catch (error) {
-    if (!known && !account.model) throw error;
-    return toModels(account, known?.models ?? []);
+    if (known || account.model) return toModels(account, known?.models ?? []);
+    if (!(error instanceof ModelFailure && account.fromEnvironment && error.status === 404)) throw error;
+    throw new Problem(`${account.baseUrl} has no list of models.`, 'Name the model in TABDUCT_OPENAI_MODEL.');
   }
 }
 

@@ -4,6 +4,7 @@ import { Problem } from '../../state/problem.ts';
 import { shapedFile } from '../../state/shape.ts';
 import type { StateFile } from '../../state/state-file.ts';
 import { type Account, PROVIDER_IDS, PROVIDERS, type ProviderId, parseBaseUrl, parseKey } from './providers.ts';
+import { MODEL_VARIABLES } from './variables.ts';
 
 export const DEFAULT_MAX_STEPS = 100;
 
@@ -85,9 +86,15 @@ export class ModelSettings {
 }
 
 function accountIn(env: NodeJS.ProcessEnv): Account | undefined {
-  const [url, key, model] = ['BASE_URL', 'API_KEY', 'MODEL'].map((name) => env[`TABDUCT_OPENAI_${name}`]?.trim());
+  const [url, key, model] = MODEL_VARIABLES.map((name) => env[name]?.trim());
   const provider = url ? 'compatible' : 'openai';
   const baseUrl = url ? parseBaseUrl(url, provider) : key && PROVIDERS.openai.baseUrl;
   if (!baseUrl) return undefined;
-  return { provider, baseUrl, key: key ? parseKey(key) : undefined, model: model || undefined, fromEnvironment: true };
+  return {
+    provider,
+    baseUrl,
+    key: key ? parseKey(key) : undefined,
+    model: model?.replace(/^(["'])(.*)\1$/, '$2') || undefined,
+    fromEnvironment: true,
+  };
 }

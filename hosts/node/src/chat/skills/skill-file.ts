@@ -15,6 +15,8 @@ const MAX_DESCRIPTION = 1024;
 export function checkSkill(skill: Skill): Skill {
   const name = (
     skill.name
+      // Some letters and marks are invisible, and could carry words that the user does not see.
+      .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
       .normalize()
       .toLowerCase()
       .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
