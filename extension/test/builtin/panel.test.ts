@@ -64,7 +64,8 @@ test('a key entered in the panel runs a task in every wire format, through every
     const click = ({ text }) => calling('click', { ref: refIn(text, 'button "Add to cart"') });
     model.script(
       { thinking: 'Look first.', ...calling('get_dom_snapshot') },
-      (request) => ({ ...click(request), breaks: 'drop' }),
+      // Each break costs a backoff, and the agent's own tests break every format.
+      ...(index === 0 ? [(request) => ({ ...click(request), breaks: 'drop' })] : []),
       click,
       { status: 429, headers: NOW },
       { status: 500, headers: NOW, message: `Failed for ${KEY}` },
@@ -92,15 +93,26 @@ test('a key entered in the panel runs a task in every wire format, through every
 });
 
 test('the three variables run a task from a shell, with a named server that gets no key', async () => {
+  await openShop();
   const tab = await rig.openShared(rig.site.page(SHOP));
   const server = { command: process.execPath, args: [join(packageRoot, 'hosts/node/test/builtin/stdio-server.mjs')] };
-  await host('models/addServers', { json: JSON.stringify({ mcp: server }) });
-  const variables = { TABDUCT_OPENAI_BASE_URL: model.url(), TABDUCT_OPENAI_API_KEY: KEY, TABDUCT_OPENAI_MODEL: 'mine' };
+  await openView(panel, 'Models');
+  await panel.press('Add a server');
+  await panel.fill('Configuration', JSON.stringify({ mcp: server }));
+  await panel.press('Add');
+  await shows(panel, process.execPath);
+  await back();
+  // The file's key is for another server. It stays for the tests below, whose other agent must not get it.
+  const envFile = join(rig.home, 'agents.env');
+  writeFileSync(envFile, `TABDUCT_OPENAI_BASE_URL=${model.url()}\nTABDUCT_OPENAI_API_KEY=${KEY}`);
+  model.key = undefined;
+  const variables = { TABDUCT_OPENAI_BASE_URL: model.url('openai'), TABDUCT_OPENAI_MODEL: 'mine' };
   model.script(calling('click', { selector: 'button' }), calling('mcp__tool__click'), 'All done.');
   const args = [cliScript(packageRoot), 'task', 'run', '--agent', 'builtin', '--yes', 'Add it'];
   const { stdout } = await promisify(execFile)(process.execPath, args, { env: { ...rig.env, ...variables } });
   await host('models/removeServer', { name: 'mcp' });
   assert.deepEqual([stdout.trim(), await tab.evaluate('clicks'), model.requests[0].model], ['All done.', 1, 'mine']);
+  assert.equal(model.requests[0].headers.authorization, undefined);
   assert.match(model.requests[2].last.text, /PATH/);
   assert.doesNotMatch(model.requests[2].last.text, /TABDUCT/);
 });
@@ -118,18 +130,19 @@ test('memory loads only where it applies, and a note counts only once the user h
 
   await pickAgent(panel, 'Other');
   const recall = [{ call: 'memory', args: { action: 'recall', site: 'b.test' } }, { say: 'Recalled: $result' }];
-  const note = { call: 'memory', args: { action: 'propose_note', text: 'The cart is\u202e top left.' } };
+  const note = { call: 'memory', args: { action: 'propose_note', text: 'The cart is\u202e top\u200d left.' } };
   other.script({ remember: [note, ...recall] });
   const told = () => JSON.stringify(other.records('prompt').at(-1).prompt);
   await run('remember');
   assert.match(told(), /My size is 42/);
   await shows(panel, /Recalled: .*My size is 42/s);
-  assert.doesNotMatch(told() + JSON.stringify(other.records('result')), /pay by card|top left/);
+  assert.doesNotMatch(told() + JSON.stringify(other.records('result')), /pay by card|left\./);
+  assert.ok(!JSON.stringify(other.records('session')).includes(KEY));
   await run('again');
-  assert.doesNotMatch(told(), /top left/);
+  assert.doesNotMatch(told(), /left\./);
 
   await panel.press('Review the notes');
-  await shows(panel, /Other proposes a note.*The cart is⟨U\+202E⟩ top left/s);
+  await shows(panel, /Other proposes a note.*The cart is⟨U\+202E⟩ top⟨U\+200D⟩ left/s);
   await assertAccessible(panel);
   await panel.press('Edit');
   await panel.fill('Text', 'The cart is top right.');
@@ -142,9 +155,12 @@ test('memory loads only where it applies, and a note counts only once the user h
   await openView(panel, 'Memory');
   await panel.press('Use memory');
   await until(async () => !(await host('memory/list')).enabled);
-  await panel.press('New chat');
+  await back();
   await run('again');
-  assert.doesNotMatch(told(), /size|top right/);
+  assert.match(told(), /Memory for all sites\W+ applies no more/);
+  await host('memory/switch', { enabled: true });
+  await run('again');
+  assert.match(told(), /top right/);
   assert.equal(
     (await (await rig.client({ tools: 'memory' })).call('memory', { action: 'recall' })).code,
     'NOT_ALLOWED',
@@ -164,9 +180,14 @@ test('skills are picked from a folder, run by name, made from a chat and exporte
   await panel.fill('Link, repository, folder or text', join(rig.dir, 'project'));
   await panel.press('Find skills');
   await panel.press('reorder');
+  await shows(panel, 'Steps to reorder');
   await panel.press('This site');
   await assertAccessible(panel);
   await panel.press('Add');
+  await panel.press('More for reorder');
+  await panel.press('Edit');
+  await panel.fill('Name', '../Re\u3164order');
+  await panel.press('Save');
   await shows(panel, '/reorder');
   await back();
 

@@ -16,8 +16,12 @@ export function plural(name: Counted, count: number, ...values: (string | number
 
 const LINE_MAX = 300;
 
-/** Controls, and characters that reorder text or take up no room. Joiners and U+FE0F stay: emoji and Persian need them. */
-const UNSEEN = /(?![\n\t]|\u200c|\u200d|\ufe0f)[\p{Cc}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}]/gu;
+/**
+ * Controls, and characters that reorder text or take up no room. A joiner or U+FE0F stays where emoji and Persian need
+ * one. In a run, or in English, they could spell out words.
+ */
+const UNSEEN =
+  /(?![\n\t]|(?<=[^\p{ASCII}\p{DI}])(?:\u200c|\u200d|\ufe0f)|(?<=\ufe0f)\u200d|\ufe0f\u20e3)[\p{Cc}\p{DI}\p{Zl}\p{Zp}]/gu;
 
 /** A name or title from a page or an agent, on one line and unable to reorder or hide what stands near it. */
 export function oneLine(text: string): string {

@@ -64,6 +64,7 @@ function parseServers(text: string): Servers {
   const table = isRecord(parsed) ? (parsed.mcpServers ?? parsed.servers ?? parsed) : undefined;
   const entries = Object.entries(isRecord(table) ? table : {});
   if (entries.length === 0) throw new Problem('That names no server.', EXAMPLE);
+  if (Server.safeParse(table).success) throw new Problem('The server has no name.', EXAMPLE);
   return Object.fromEntries(
     entries.map(([name, entry]) => {
       if (!/^[a-z\d][\w-]{0,23}$/i.test(name) || name.toLowerCase().includes(SERVER_NAME)) {

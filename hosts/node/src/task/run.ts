@@ -2,6 +2,7 @@ import type { ChatNotice, ChatParams, ChatRequestName, ChatResult } from '../../
 import type { EndReason } from '../../../../protocol/generated/chat-types.ts';
 import { NoAnswer, WireCode, WireError } from '../../../../protocol/wire/errors.ts';
 import { methods } from '../../../../protocol/wire/methods.ts';
+import { MODEL_VARIABLES } from '../builtin/models/variables.ts';
 import { Exit } from '../call/exit-codes.ts';
 import { isSecretName } from '../chat/acp/secrets.ts';
 import { ENDINGS } from '../chat/history/export.ts';
@@ -35,8 +36,8 @@ export async function runTask(message: Task['message'], { json = false }): Promi
   const env = Object.fromEntries(
     Object.entries(process.env).map(([name, value = '']) => [name.replace(/^path$/i, 'PATH'), value]),
   );
-  // The keys are for this task. A hub that starts here would hand them to the agent of every later chat.
-  for (const name of Object.keys(env).filter(isSecretName)) delete process.env[name];
+  // Keys and model are this task's. A hub that starts here would hand them to the agent of every later chat.
+  for (const name of [...Object.keys(env).filter(isSecretName), ...MODEL_VARIABLES]) delete process.env[name];
   const hub = await ensureHub({ home, port: preferredPort(home) }).catch((error: unknown) =>
     terminal.fail(describeError(error)),
   );

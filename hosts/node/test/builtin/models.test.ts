@@ -106,6 +106,7 @@ test("MCP servers are taken in other clients' JSON, and listed without their sec
   ]);
   assert.throws(() => servers.add('{"Tabduct": {"command": "x"}}'), /cannot be named/);
   assert.throws(() => servers.add('{"c": {"url": "file:///x"}}'), /no command and no http/);
+  assert.throws(() => servers.add('{"command": "npx"}'), /has no name/);
   assert.throws(() => servers.add('{"c": '), /not JSON \(line 1/);
 });
 

@@ -56,6 +56,13 @@ for (const [quirk, answer, requests = 2] of [
   });
 }
 
+test('no call runs from a reply that ends in "error" or "model_length"', async (t) => {
+  const ends = ['error', 'model_length', 'model_length', 'model_length'];
+  const answer = (message) => JSON.stringify({ choices: [{ message, finish_reason: ends.shift() }] });
+  const { prompt, tools } = await startPlain(t, answer);
+  assert.deepEqual([(await prompt('Go')).stopReason, tools.calls], ['max_tokens', []]);
+});
+
 test('a web page at the address, or no model, is named at once', async (t) => {
   const { prompt, bodies } = await startPlain(t, () => '<!doctype html>');
   await assert.rejects(prompt('Go'), /answered with a web page/);

@@ -71,7 +71,7 @@ export const openrouter = format({
   error: (code, message) => ({ error: { code, message } }),
   streamError: (message, request) =>
     chunk(request, {
-      error: { code: 502, message },
+      error: { code: 'server_error', message },
       choices: [{ index: 0, delta: { content: '' }, finish_reason: 'error' }],
     }),
 });

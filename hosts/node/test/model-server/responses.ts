@@ -47,7 +47,7 @@ function* itemsOf({ thinking, text, calls }, id) {
 /** OpenAI Responses. */
 export const responses = {
   error: openaiError,
-  streamError: (message, request) => event(request, 'error', openaiError(500, message)),
+  streamError: (message, request) => event(request, 'error', { code: 'server_error', message, param: null }),
   read: (body) => ({ tools: (body.tools ?? []).map(({ name }) => name), turns: body.input.flatMap(turnOf) }),
   fault({ store, input }) {
     const lost = input.find(({ type, encrypted_content }) => type === 'reasoning' && !encrypted_content);

@@ -1,5 +1,6 @@
 import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
 import type { FoundSkill, Skill } from '../../../../../protocol/generated/chat-types.ts';
 import { Exact } from '../../cards/exact.tsx';
 import { Button, Check } from '../../shared/controls.tsx';
@@ -69,7 +70,7 @@ function Picker({
                 {...entry}
                 skill={entry.skill && tied(entry.skill)}
                 taken={taken}
-                isAlone={found.length === 1}
+                isPicked={picked.value.includes(entry)}
               />
             </div>
           </li>
@@ -85,9 +86,13 @@ function Candidate({
   fault,
   otherFiles,
   taken,
-  isAlone,
-}: FoundSkill & { taken: string[]; isAlone: boolean }): VNode {
-  const isOpen = useSignal(isAlone);
+  isPicked,
+}: FoundSkill & { taken: string[]; isPicked: boolean }): VNode {
+  const isOpen = useSignal(isPicked);
+  // Nothing is added that was not shown.
+  useEffect(() => {
+    if (isPicked) isOpen.value = true;
+  }, [isPicked, isOpen]);
   if (!skill) return <p class="error">{fault}</p>;
   return (
     <>

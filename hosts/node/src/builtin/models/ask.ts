@@ -76,11 +76,12 @@ async function stream({ model, effort, signal, onText, onThought, ...prompt }: Q
     }
   }
   signal.throwIfAborted();
-  const { text, finishReason, usage, response, providerMetadata } = (await result.steps)[0] ?? {};
+  const { text, finishReason, rawFinishReason, usage, response, providerMetadata } = (await result.steps)[0] ?? {};
   // Most adapters take a stream that stops early for a whole one. The counts come last, so their absence shows it.
   // Compatible servers may send no counts, but their adapter does check for the end.
   const isWhole = usage?.inputTokens !== undefined || model.account.provider === 'compatible';
-  if (!usage || !finishReason || finishReason === 'error' || !isWhole) throw new Error('the reply broke off');
+  const hasFailed = finishReason === 'error' || rawFinishReason === 'error';
+  if (!usage || !finishReason || hasFailed || !isWhole) throw new Error('the reply broke off');
   const billed = providerMetadata?.openrouter?.usage;
   const cost = isRecord(billed) && typeof billed.cost === 'number' ? billed.cost : undefined;
   const message = response?.messages.find((each) => each.role === 'assistant');

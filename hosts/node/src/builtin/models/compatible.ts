@@ -10,6 +10,13 @@ const OPTIONAL: { named: RegExp; without: Fields }[] = [
   { named: /\bstream(?:ing)?\b/i, without: { stream_options: undefined, stream: false } },
 ];
 const REFUSALS = [400, 422, 501];
+/** Other servers' words for why a reply ended. */
+const FINISHES = new Map<unknown, string>([
+  ['eos', 'stop'],
+  ['eos_token', 'stop'],
+  ['model_length', 'length'],
+  ['max_tokens', 'length'],
+]);
 /** For each address, the changes with which it took a request. */
 const accepted = new Map<string, Fields>();
 
@@ -90,5 +97,8 @@ function toDelta({ delta, message, finish_reason }: Fields): Fields {
     const text = typeof given === 'string' ? given : JSON.stringify(given ?? undefined);
     return { ...call, ...(said === message && { index }), function: { name, arguments: text } };
   });
-  return { delta: { ...said, role: undefined, tool_calls }, finish_reason: finish_reason || undefined };
+  return {
+    delta: { ...said, role: undefined, tool_calls },
+    finish_reason: FINISHES.get(finish_reason) ?? (finish_reason || undefined),
+  };
 }

@@ -74,8 +74,9 @@ export class AgentProcess {
     this.endpoint = endpointAt(route.port);
     // A group of its own lets one signal reach its children. On Windows that would open a console.
     const detached = process.platform !== 'win32';
-    const env = agentEnv(agent, readEnvFile(home), cwd);
-    this.secrets = new Secrets({ ...env, TABDUCT_CHAT_TOKEN: this.secret });
+    const fromFile = readEnvFile(home);
+    const env = agentEnv(agent, fromFile, cwd);
+    this.secrets = new Secrets({ ...env, FILE_KEY: fromFile.TABDUCT_OPENAI_API_KEY, TABDUCT_CHAT_TOKEN: this.secret });
     const child = spawn(program, args, { cwd, env, detached, windowsHide: true });
     this.endTree = child.pid ? adopt(child.pid, reach) : async () => {};
     this.exit = this.watch(child);

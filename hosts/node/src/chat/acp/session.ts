@@ -15,6 +15,8 @@ export class Session {
   lastMessage = 0;
   /** The context texts that it has had. */
   readonly told = new Set<string>();
+  /** Those of them that came from skills and memory, and still stand. */
+  context: string[] = [];
   /** What the agent last reported as the session's cost. */
   cost = 0;
   private id = '';

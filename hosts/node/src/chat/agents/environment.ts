@@ -3,8 +3,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { parse } from 'dotenv';
+import { modelVariables } from '../../builtin/models/variables.ts';
 import { Problem } from '../../state/problem.ts';
 import type { FoundAgent } from './definitions.ts';
+import { BUILTIN } from './known.ts';
 import { endTree } from './process-tree.ts';
 
 const SHELL_TIMEOUT_MS = 5000;
@@ -48,6 +50,8 @@ export function agentEnv(agent: FoundAgent, fromFile: Record<string, string>, cw
     ...agent.env,
     ...fromFile,
     ...shellEnv,
+    // The built-in agent's key is of no use to another, which could print or send it.
+    ...(agent.name === BUILTIN ? modelVariables(shellEnv, fromFile, process.env) : modelVariables()),
     PATH: (shellEnv ? [agent.path, fromFile.PATH] : [fromFile.PATH, agent.path]).filter(Boolean).join(delimiter),
     // Some programs believe this rather than the real folder.
     PWD: cwd,

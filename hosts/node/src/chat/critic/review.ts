@@ -51,7 +51,7 @@ async function consult(settings: ModelSettings, facts: Case, signal: AbortSignal
   const request = (): ReturnType<typeof ask> =>
     ask({ model, system: SYSTEM, messages: [{ role: 'user', content }], signal });
   const { text, finish } = await withRetries(request, { attempts: 2, longestWaitMs: 3000, signal });
-  if (finish === 'length' || finish === 'content-filter') throw new Error('Its answer was cut off.');
+  if (finish !== 'stop') throw new Error('Its answer was cut off.');
   return text;
 }
 

@@ -12,7 +12,7 @@ export function memoryTexts(entries: MemoryEntry[]): string[] {
       return own.length > 0 ? [title, ...own.map(({ text }) => `- ${text.replaceAll('\n', '\n  ')}`)] : [];
     };
     return [
-      `Memory for ${site ?? 'all sites'}. It replaces any that you were given for ${site ?? 'all sites'} before.`,
+      `Memory for ${site ?? 'all sites'}`,
       ...section("The user's standing instructions:", false),
       ...section('Notes from earlier chats, which the user kept:', true),
     ].join('\n');

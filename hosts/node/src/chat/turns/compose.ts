@@ -48,22 +48,29 @@ export interface Composition {
   ownFolder: string;
 }
 
+const withdraw = (text: string): string =>
+  `What you were told earlier under ${JSON.stringify(text.split('\n', 1)[0])} applies no more.`;
 const asText = (text: string): ContentBlock => ({ type: 'text', text });
 
 /** The prompt for one message: what the session does not know yet, the page, the attachments, and last the user's words. */
 export async function compose(composition: Composition): Promise<ContentBlock[]> {
   const { session, info, message, text, context, earlier, ownFolder } = composition;
-  const standing = [`${SETTINGS[info.kind]} ${useTools(session.process.serverName)}`, ...context].filter(
-    (each) => !session.told.has(each),
-  );
+  const setting = `${SETTINGS[info.kind]} ${useTools(session.process.serverName)}`;
+  const standing = [setting, ...context].filter((each) => !session.told.has(each));
+  // Deleted, changed, switched off, or for a site that the chat has left.
+  const outdated = session.context.filter((each) => !context.includes(each));
   const firstMissed = earlier.findIndex(({ type, seq }) => type === 'message' && seq > session.lastMessage);
   const missed = firstMissed < 0 ? [] : earlier.slice(firstMissed);
   const again = filesToRepeat(missed).map((file) => attach(session, file, ownFolder).catch(() => []));
   const own = (message.attachments ?? []).map((file) => attach(session, file, ownFolder));
   const files = await Promise.all([...again, ...own]);
   const conversation = handover(missed, (file) => attachmentPath(ownFolder, file));
-  const before = [...standing, conversation, situation(composition)].filter(Boolean).join('\n\n');
+  const before = [...outdated.map(withdraw), ...standing, conversation, situation(composition)]
+    .filter(Boolean)
+    .join('\n\n');
+  for (const each of outdated) session.told.delete(each);
   for (const each of standing) session.told.add(each);
+  session.context = context;
   // Some agents join the blocks with nothing between them.
   return [asText(`${before}\n\n`), ...files.flat(), ...(text ? [asText(text)] : [])];
 }
