@@ -90,7 +90,7 @@ export function TabLine(props: ChatProps): VNode {
   return (
     <p class="line hint tab-line" title={title}>
       <Favicon url={url} />
-      <bdi class="clip">{siteOf(url)}</bdi>
+      <bdi>{siteOf(url)}</bdi>
       <span>{t(...standingOf(props))}</span>
       {isPaused && <Button onPress={() => change({ type: 'hold', tab, held: false })}>{t('resume')}</Button>}
     </p>
