@@ -440,6 +440,17 @@ test('a page that overrides built-ins or clobbers the DOM changes nothing', asyn
   assert.match(await contentOf(clobbered, { format: 'html' }), /After<\/a>/);
 });
 
+test('handlers and dialogs are seen on a page that has taken the names of built-ins', async () => {
+  const tab = await rig.openShared('<p>Start</p>', { level: 'full' });
+  const url = rig.site.page(`<img name="createTreeWalker" alt="">
+    <form><input name="parentElement"><div id="pay">Pay</div></form><script>
+    function Map() {} function Set() {} function Event() {} function Element() {} function Proxy() {}
+    pay.addEventListener('click', () => confirm('Sure?'))</script>`);
+  const ref = refOf(await tab.ok('navigate', { url }), 'clickable "Pay"');
+  assert.match(await tab.ok('get_dom_snapshot', { ref }), /clickable "Pay"/);
+  assert.match(await tab.ok('click', { ref }), /confirm "Sure\?"/);
+});
+
 test('says that a page is still loading', async () => {
   const tab = await rig.openShared('<div id="list" aria-busy="true" style="height:50px"></div>');
   assert.match(await tab.ok('get_dom_snapshot'), /still loading/);

@@ -56,15 +56,17 @@ function giveNotice(name: string): void {
   if (mark in window) return;
   Object.defineProperty(window, mark, {});
   for (const type of ['alert', 'confirm', 'prompt']) {
-    const apply = (open: () => unknown, self: unknown, args: unknown[]): unknown => {
+    const open = Reflect.get(window, type);
+    const announced = (...args: unknown[]): unknown => {
       announce({ type, message: typeof args[0] === 'string' ? args[0] : '' });
       try {
-        return Reflect.apply(open, self, args);
+        return Reflect.apply(open, window, args);
       } finally {
         announce({});
       }
     };
-    Reflect.set(window, type, new Proxy(Reflect.get(window, type), { apply }));
+    // Bound, it prints as native code. By now `Proxy` may be the page's own.
+    Reflect.set(window, type, announced.bind(window));
   }
 }
 

@@ -1,5 +1,5 @@
 import { report } from './channel.ts';
-import { onRestore, patch } from './patches.ts';
+import { NativeProxy, onRestore, patch } from './patches.ts';
 
 /** A chain of timers longer than this is a poll or an animation loop, and is not waited for. */
 const MAX_CHAIN = 4;
@@ -85,7 +85,9 @@ export function hookRequests(): void {
   // `fetch` resolves with the headers, and the body may come much later.
   for (const name of ['arrayBuffer', 'blob', 'json', 'text'] as const) {
     patch(Response.prototype, name, (original) => {
-      return new Proxy(original, { apply: (read, response) => Reflect.apply(read, response, []).finally(begin(0)) });
+      return new NativeProxy(original, {
+        apply: (read, response) => Reflect.apply(read, response, []).finally(begin(0)),
+      });
     });
   }
   patch(XMLHttpRequest.prototype, 'send', (original) => {

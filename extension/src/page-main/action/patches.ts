@@ -1,3 +1,7 @@
+// Taken before the page's scripts run, which may have a `Proxy` of their own.
+export const { Proxy: NativeProxy } = globalThis;
+const { apply, set } = Reflect;
+
 let undos: (() => void)[] = [];
 
 /**
@@ -12,13 +16,15 @@ export function patch<Owner extends object, Key extends keyof Owner>(
   const original = owner[key];
   if (typeof original !== 'function') return;
   let current: unknown = replace(original);
-  const standIn = new Proxy(original, {
-    apply: (_, self, args) => Reflect.apply(typeof current === 'function' ? current : original, self, args),
+  const standIn = new NativeProxy(original, {
+    apply: (_, self, args) => apply(typeof current === 'function' ? current : original, self, args),
   });
-  Reflect.set(owner, key, standIn);
+  // In a page that was shared late, it may be the page's all the same.
+  if (typeof standIn !== 'function') return;
+  set(owner, key, standIn);
   onRestore(() => {
     current = original;
-    if (owner[key] === standIn) Reflect.set(owner, key, original);
+    if (owner[key] === standIn) set(owner, key, original);
   });
 }
 

@@ -77,6 +77,8 @@ function install(): void {
         return apply(target, self, values);
       },
     });
+    // A page that was shared late may have replaced `Proxy`.
+    if (typeof hooked !== 'function') continue;
     Reflect.set(console, name, hooked);
     signal.addEventListener('abort', () => Reflect.get(console, name) === hooked && Reflect.set(console, name, native));
   }
