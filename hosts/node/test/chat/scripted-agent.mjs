@@ -120,7 +120,9 @@ const STEPS = {
   crash: ({ crash }) => new Promise(() => process.stderr.write(`${crash}\n`, () => process.exit(3))),
   fail: ({ fail }) => Promise.reject(new Error(fail)),
   child({ child }) {
-    const { pid } = spawn(process.execPath, ['-e', 'setTimeout(() => {}, 600_000)'], {
+    const [program, ...args] =
+      process.platform === 'win32' ? [process.execPath, '-e', 'setTimeout(() => {}, 600_000)'] : ['sleep', '600'];
+    const { pid } = spawn(program, args, {
       detached: child === 'detached',
       stdio: 'ignore',
     });
@@ -183,5 +185,5 @@ const client = connect(process.stdin, process.stdout, {
 });
 
 record('start');
-if (config().deaf) process.on('SIGTERM', () => {});
+if (config().deaf === true) process.on('SIGTERM', () => {});
 else process.stdin.on('end', () => process.exit());

@@ -2,6 +2,9 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AddedAgents } from '../../src/chat/agents/added.ts';
 
+// Each chat process asks the login shell for its PATH, and a developer's profile may take seconds.
+process.env.SHELL = 'true';
+
 /**
  * An ACP agent for tests. Its script maps a part of the user's message to steps; any other message is echoed.
  *
@@ -12,7 +15,7 @@ import { AddedAgents } from '../../src/chat/agents/added.ts';
  *   { hang: true }  { until: 'name' }       waits for a cancel, or for `release('name')`
  *   { crash: 'stderr' }  { fail: 'message' }  { stop: 'max_tokens' }  { child: 'plain' | 'detached' }
  *
- * Options: title, signIn (needs one), stdio (no MCP over HTTP), deaf (ignores cancel and SIGTERM), modes.
+ * Options: title, signIn (needs one), stdio (no MCP over HTTP), deaf (ignores cancel; if true, SIGTERM too), modes.
  */
 export class ScriptedAgent {
   static async add(home, name, script = {}, { title = name, ...options } = {}) {

@@ -177,7 +177,7 @@ test('a message that comes while the agent starts loses neither message', async 
 });
 
 test('an agent that ignores Stop is ended, and a resting one goes with its browser', async () => {
-  const deaf = await scripted({ wait: [{ say: 'Waiting' }, { hang: true }] }, { deaf: true });
+  const deaf = await scripted({ wait: [{ say: 'Waiting' }, { hang: true }] }, { deaf: 'to cancel' });
   const resting = await scripted();
   const chat = panel.chat(deaf);
   await Promise.all([chat.send('wait'), panel.chat(resting).run('hello')]);
