@@ -54,6 +54,7 @@ test('plain Markdown is a skill too, and a broken file names its fault', () => {
   const plain = parseSkillFile('# Order lunch\n\nOrders lunch.\n');
   assert.deepEqual([plain.name, plain.description], ['order-lunch', 'Orders lunch.']);
   for (const [text, fault] of [
+    ['\n', /is empty/],
     ['---\nname: a\n\nSteps', /not closed/],
     [fileWith('name: a\n  b: [c\nname: d'), /not valid YAML/],
     ['---\nname: a\ndescription: b\n---\n', /instructions must have/],

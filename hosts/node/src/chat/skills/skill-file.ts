@@ -48,6 +48,7 @@ export function decodeSkillFile(bytes: Uint8Array): string {
 export function parseSkillFile(file: string, folderName?: string): Skill {
   if (file.includes('\0')) throw new Problem('The file is binary or UTF-16.', 'Save it as UTF-8 text.');
   const clean = file.replace(/\r\n?/g, '\n').trim();
+  if (!clean) throw new Problem('The file is empty.', 'Write the steps to follow.');
   // Copied from a chat, it comes in a code fence.
   const text = /^(`{3,})(?:markdown|md|yaml)?[ \t]*\n(---.*)\n\1$/s.exec(clean)?.[2] ?? clean;
   if (/^<(?:!doctype html|html)/i.test(text)) throw new Problem('That is a web page.', 'Link to the raw SKILL.md.');
