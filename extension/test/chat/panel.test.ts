@@ -568,25 +568,26 @@ test('no process is left when all stops, and then the history is searched, reope
   for (const name of ['More', 'Copy the chat as text']) await panel.press(name);
   await until(async () => /^What is a quokka.*A marsupial\..*And its size/s.test(await panel.evaluate('copied')));
 
-  const store = new ChatStore(rig.home);
-  for (let age = 1; age <= 50; age++) {
-    const [id, message] = [randomUUID(), { type: 'message', text: `Old ${age}`, agent: 'ada' }];
-    store.log(id).append(message);
-    store.writeInfo(newInfo(id, message, 99 - age));
-  }
   await rig.open('<title>Another</title>');
   await showsTab(panel, 'Another');
-  for (const name of ['History', 'Show older chats']) await panel.press(name);
-  await shows(panel, 'Old 50');
-  await panel.fill('Search chats', 'quokka');
-  await becomes(() => panel.evaluate("document.querySelectorAll('.past').length"), 1);
-  for (const name of ['More for What is a quokka?', 'Continue in this tab']) await panel.press(name);
+  for (const name of ['History', 'More for What is a quokka?', 'Continue in this tab']) await panel.press(name);
   await shows(panel, /A marsupial\..*Sending shares this tab/s);
 
   await panel.press('History');
-  await panel.fill('Search chats', 'quokka');
   for (const name of ['More for What is a quokka?', 'Delete…', 'Delete']) await panel.press(name);
   await until(async () => !(await panel.text()).includes('quokka'));
   await becomes(() => sharedTabs(rig), []);
   await becomes(() => agents.ada.running(), []);
+
+  const store = new ChatStore(rig.home);
+  for (let age = 1; age <= 51; age++) {
+    const [id, message] = [randomUUID(), { type: 'message', text: `Old ${age}`, agent: 'ada' }];
+    store.log(id).append(message);
+    store.writeInfo(newInfo(id, message, 99 - age));
+  }
+  await panel.fill('Search chats', 'Old');
+  await shows(panel, /Old 50.*Show older chats/s);
+  // Finding a control by its name is slow in so long a list.
+  await panel.evaluate("document.querySelector('.view > button').click()");
+  await shows(panel, /Old 1\b.*Old 51/s);
 });
