@@ -105,6 +105,13 @@ describe('steps that a person could take', () => {
     assert.equal(await move(3, 1), 'Cedar,Birch,Ash');
   });
 
+  test('a drag across the rows of a calendar ends on the cell that was named', async () => {
+    const tab = await open(`<style>p { margin: 0; height: 20px }</style><body onmouseup="window.up = event.target.id">
+      <div><p id=a>9:00<p id=b>9:30</div><div><p id=c>10:00<p id=d>10:30</div>`);
+    await act(tab, { action: 'drag', selector: '#b', to: { selector: '#c' } });
+    assert.equal(await tab.evaluate('up'), 'c');
+  });
+
   test('a shape with no fill is clicked on its line, and dropped into at its middle', async () => {
     const tab = await open(`<body style="margin: 0" onmouseup="window.up = [event.target.id, event.x, event.y]">
       <svg id=drawing width=300 height=200><circle id=dot cx=20 cy=20 r=10 />

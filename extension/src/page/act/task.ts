@@ -1,6 +1,6 @@
 import type { StepFacts } from '../../consent/step.ts';
 import { FRAME_SELECTOR } from '../dom/frames.ts';
-import { matches, rectOf, tagOf } from '../dom/native.ts';
+import { attribute, matches, rectOf, tagOf } from '../dom/native.ts';
 import { containsDeep, parentOf } from '../dom/tree.ts';
 import { elementOf, liveElementOf } from '../refs.ts';
 import { type Aim, aim, covered, elementAt, requireEnabled } from './aim.ts';
@@ -109,7 +109,14 @@ function pastMiddle(zone: Element, source: Element, start: Point): Point | undef
     Math.abs(to[axis] - from[axis]) < 2 ? start[axis] : to[axis] + size * (to[axis] > from[axis] ? 0.75 : 0.25);
   const point = { x: along('x', to.width), y: along('y', to.height) };
   const hit = elementAt(point);
-  return hit && containsDeep(other, hit) ? point : undefined;
+  if (!hit || !containsDeep(other, hit)) return undefined;
+  // In a calendar or a sheet, the row's other cells are other places.
+  return lineage(hit).some((each) => areTwins(each, zone)) ? undefined : point;
+}
+
+function areTwins(one: Element, other: Element): boolean {
+  const isAlike = attribute(one, 'class') === attribute(other, 'class');
+  return one !== other && parentOf(one) === parentOf(other) && tagOf(one) === tagOf(other) && isAlike;
 }
 
 export function focusForKeys({ control }: Task): void {
