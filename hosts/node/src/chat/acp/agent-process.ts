@@ -1,5 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
-import { Readable, Writable } from 'node:stream';
+import { PassThrough, Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import * as acp from '@agentclientprotocol/sdk/unstable';
@@ -62,6 +62,8 @@ export class AgentProcess {
   private readonly connection: acp.ClientConnection;
   private readonly endTree: () => Promise<void>;
   private readonly exit: Promise<string>;
+  /** Resolves when it has ended and all that it wrote has been read. */
+  private readonly drained: Promise<unknown>;
   private initialized = false;
   /** The end of its standard error, and of its standard output until it has answered in ACP. */
   private written = '';
@@ -80,6 +82,7 @@ export class AgentProcess {
     const child = spawn(program, args, { cwd, env, detached, windowsHide: true });
     this.endTree = child.pid ? adopt(child.pid, reach) : async () => {};
     this.exit = this.watch(child);
+    this.drained = new Promise((resolve) => child.on('close', resolve));
     this.connection = this.connect(child);
     this.acp = this.connection.agent;
     this.closed = this.connection.closed;
@@ -134,7 +137,8 @@ export class AgentProcess {
     if (!this.isAlive && !(error instanceof acp.RequestError)) {
       if (error instanceof Error && error.name === 'MessageTooLargeError')
         return new Problem(`${agent.title} sent a message of more than 32 MiB.`, CONTINUE);
-      const how = await Promise.race([this.exit, sleep(LAST_WORDS_MS, 'closed its connection')]);
+      await Promise.race([this.drained, sleep(LAST_WORDS_MS)]);
+      const how = await Promise.race([this.exit, 'closed its connection']);
       return new Problem(`${agent.title} ${how}.${this.lastWords()}`, this.initialized ? CONTINUE : CHECK_COMMAND);
     }
     const data = error instanceof acp.RequestError && isRecord(error.data) ? error.data : {};
@@ -156,12 +160,14 @@ export class AgentProcess {
 
   private connect({ stdin, stdout }: ChildProcess): acp.ClientConnection {
     if (!stdin || !stdout) throw new Problem('The agent could not be started.', 'Close some programs, and try again.');
-    stdin.on('error', () => {});
+    // A failed write would end the connection before the agent's last words were read. The end of its output does that.
+    const input = new PassThrough();
+    input.pipe(stdin).on('error', () => {});
     return acp
       .client({ name: 'tabduct' })
       .onNotification('session/update', ({ params }) => this.onUpdate(params))
       .onRequest('session/request_permission', async ({ params }) => ({ outcome: await this.onPermission(params) }))
-      .connect(acp.ndJsonStream(Writable.toWeb(stdin), Readable.toWeb(stdout) as ReadableStream<Uint8Array>));
+      .connect(acp.ndJsonStream(Writable.toWeb(input), Readable.toWeb(stdout) as ReadableStream<Uint8Array>));
   }
 
   /** Resolves with how the process ended, as the rest of a sentence. */
