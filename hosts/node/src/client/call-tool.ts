@@ -4,6 +4,7 @@ import { NoAnswer } from '../../../../protocol/wire/errors.ts';
 import { preferredPort } from '../setup/registration.ts';
 import { stateHome } from '../state/home.ts';
 import { ensureHub } from '../state/hub-client.ts';
+import { withoutKeys } from '../state/keys.ts';
 import { Tokens } from '../state/tokens.ts';
 import type { ClientOptions } from './api.js';
 
@@ -22,7 +23,7 @@ export async function callTool(
   signal?: AbortSignal,
 ): Promise<CallResult> {
   const token = agent === undefined ? undefined : (await new Tokens(home).get(agent)).secret;
-  const hub = await ensureHub({ home, port: preferredPort(home) });
+  const hub = await ensureHub({ home, port: preferredPort(home), env: withoutKeys(process.env) });
   signal?.addEventListener('abort', hub.close);
   try {
     signal?.throwIfAborted();

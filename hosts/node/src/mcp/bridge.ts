@@ -6,6 +6,7 @@ import { BODY_TOO_LARGE, MAX_BODY_BYTES } from '../hub/limits.ts';
 import { describeError } from '../setup/report.ts';
 import { ensureHub, type HubConnection } from '../state/hub-client.ts';
 import { CONVERSATION_HEADER, type DirectCall } from '../state/hub-messages.ts';
+import { withoutKeys } from '../state/keys.ts';
 import { progressReporter, threadOf } from '../state/mcp-meta.ts';
 import { Tokens } from '../state/tokens.ts';
 import { type Message, metaOf, post } from './post.ts';
@@ -128,7 +129,7 @@ export class Bridge {
       const forget = (): void => {
         this.hub = undefined;
       };
-      this.hub = ensureHub(this.options);
+      this.hub = ensureHub({ ...this.options, env: withoutKeys(process.env) });
       this.hub.then(({ closed }) => closed).then(forget, forget);
     }
     return this.hub;

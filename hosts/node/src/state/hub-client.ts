@@ -20,6 +20,8 @@ export interface HubOptions {
   home?: string;
   /** Used only if a hub has to be started. */
   port?: number;
+  /** Used only if a hub has to be started. Default: this process's. */
+  env?: NodeJS.ProcessEnv;
   /** Default: hub.cjs beside the running bundle. */
   script?: string;
   /** Whether this build replaces a hub of an older version. Default true. */
@@ -51,7 +53,8 @@ export async function ensureHub(options: HubOptions = {}): Promise<HubConnection
       ensureHome(home);
       const release = tryLock(startLockPath(home));
       try {
-        if (release && !(await hubStatus(home))) await spawnHub(home, options.port ?? configuredPort(), build);
+        if (release && !(await hubStatus(home)))
+          await spawnHub(home, options.port ?? configuredPort(), build, options.env);
       } finally {
         release?.();
       }

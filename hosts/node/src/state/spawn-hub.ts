@@ -15,13 +15,18 @@ const NODE_FLAGS = ['--max-semi-space-size=4'];
 export const startLockPath = (home: string): string => join(home, 'start.lock');
 
 /** Starts a hub that outlives this process. Resolves when it, or another hub that got there first, listens. */
-export function spawnHub(home: string, port: number, { node, script }: HubBuild): Promise<void> {
+export function spawnHub(
+  home: string,
+  port: number,
+  { node, script }: HubBuild,
+  env: NodeJS.ProcessEnv = process.env,
+): Promise<void> {
   const logPath = hubLogPath(home);
   const logSize = statSync(logPath, { throwIfNoEntry: false })?.size ?? 0;
   const log = openSync(logPath, logSize > MAX_LOG_BYTES ? 'w' : 'a', 0o600);
   const child = spawn(node, [...NODE_FLAGS, script], {
     cwd: home,
-    env: { ...process.env, TABDUCT_HOME: home, TABDUCT_PORT: String(port) },
+    env: { ...env, TABDUCT_HOME: home, TABDUCT_PORT: String(port) },
     stdio: ['ignore', log, log, 'ipc'],
     detached: true,
     windowsHide: true,

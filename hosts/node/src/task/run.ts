@@ -2,15 +2,15 @@ import type { ChatNotice, ChatParams, ChatRequestName, ChatResult } from '../../
 import type { EndReason } from '../../../../protocol/generated/chat-types.ts';
 import { NoAnswer, WireCode, WireError } from '../../../../protocol/wire/errors.ts';
 import { methods } from '../../../../protocol/wire/methods.ts';
-import { MODEL_VARIABLES } from '../builtin/models/variables.ts';
+import { modelVariables } from '../builtin/models/variables.ts';
 import { Exit } from '../call/exit-codes.ts';
-import { isSecretName } from '../chat/acp/secrets.ts';
 import { ENDINGS } from '../chat/history/export.ts';
 import { preferredPort } from '../setup/registration.ts';
 import { describeError } from '../setup/report.ts';
 import { stateHome } from '../state/home.ts';
 import { ensureHub, type HubConnection } from '../state/hub-client.ts';
 import { hubMethods } from '../state/hub-messages.ts';
+import { withoutKeys } from '../state/keys.ts';
 import { Terminal } from './terminal.ts';
 
 /** What a shell reports for a program that Ctrl-C ended. */
@@ -36,9 +36,9 @@ export async function runTask(message: Task['message'], { json = false }): Promi
   const env = Object.fromEntries(
     Object.entries(process.env).map(([name, value = '']) => [name.replace(/^path$/i, 'PATH'), value]),
   );
-  // Keys and model are this task's. A hub that starts here would hand them to the agent of every later chat.
-  for (const name of [...Object.keys(env).filter(isSecretName), ...MODEL_VARIABLES]) delete process.env[name];
-  const hub = await ensureHub({ home, port: preferredPort(home) }).catch((error: unknown) =>
+  // The model is this task's too, and not that of every later chat.
+  const hubEnv = { ...withoutKeys(process.env), ...modelVariables() };
+  const hub = await ensureHub({ home, port: preferredPort(home), env: hubEnv }).catch((error: unknown) =>
     terminal.fail(describeError(error)),
   );
   if (!hub) return Exit.unreachable;

@@ -120,6 +120,16 @@ test('it ends with its client, and the call in flight is cancelled', async (t) =
   await until(() => browser.cancelled.length === 1, { what: 'the cancel' });
 });
 
+test("a hub that it starts does not get the client's keys", { skip: process.platform !== 'linux' }, async (t) => {
+  const box = await sandbox(t);
+  const env = { ...box.env, CLIENT_API_KEY: 'of-the-client', CLIENT_COLOUR: 'green' };
+  const { client } = await ERAS[2025]({ command: process.execPath, args: [CLI, 'mcp'], env });
+  t.after(() => client.close());
+  const variables = readFileSync(`/proc/${(await hubStatus(box.home)).pid}/environ`, 'utf8');
+  assert.match(variables, /CLIENT_COLOUR=green/);
+  assert.doesNotMatch(variables, /of-the-client/);
+});
+
 test('bad lines, an unknown toolset and a taken port each get an answer', async (t) => {
   const { env, port } = await sandbox(t);
   const errorsFor = async (input, ...flags) => {

@@ -1,4 +1,5 @@
-const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|(^|_)(PASS|PAT))(_|$)/i;
+import { isSecretName } from '../../state/keys.ts';
+
 const MIN_LENGTH = 8;
 /** Hiding a password such as "postgres" would spoil every answer that has the word. */
 const PLAIN_WORD = /^[a-z]{0,12}$/;
@@ -6,8 +7,6 @@ const LOGIN_IN_URL = /(?<=:\/\/)[^\s/:@]*:[^\s/@]+(?=@)/g;
 const HIDDEN = '[hidden]';
 /** So many of a key's first characters may show. Holding back fewer would delay the end of many a word. */
 const LEAD = 3;
-
-export const isSecretName = (name: string): boolean => SECRET_NAME.test(name);
 
 /** The keys that an agent was given. Its answers, errors and commands' output may repeat them, and the history must not. */
 export class Secrets {
