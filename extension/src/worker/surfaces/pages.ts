@@ -91,6 +91,15 @@ function viewOf(services: UserServices, offers: Offers): View {
   };
 }
 
+/** A Start that came while the chats were being stopped would find the link still up, and be lost. */
+let lastStop: Promise<unknown> | undefined;
+
+function stopWithChats<T>(services: UserServices, stop: () => Promise<T>): Promise<T> {
+  const stopped = stopChats(services).then(stop);
+  lastStop = stopped.catch(() => undefined);
+  return stopped;
+}
+
 async function run(command: Command, services: UserServices, offers: Offers): Promise<Reply> {
   const { link } = services;
   const done = (): Reply => ({});
@@ -116,10 +125,10 @@ async function run(command: Command, services: UserServices, offers: Offers): Pr
     case 'saved':
       return changeSaved(command.change).then(done);
     case 'start':
+      await lastStop;
       return link.start().then(done);
     case 'stop':
-      await stopChats(services);
-      return link.stop().then(done);
+      return stopWithChats(services, () => link.stop()).then(done);
     case 'restart_hub':
       return link.restartHub().then(done);
     case 'set_label':
@@ -127,8 +136,7 @@ async function run(command: Command, services: UserServices, offers: Offers): Pr
     case 'other_browsers':
       return { browsers: await link.otherBrowsers() };
     case 'stop_all':
-      await stopChats(services);
-      return { unanswered: await link.stopAll() };
+      return { unanswered: await stopWithChats(services, () => link.stopAll()) };
     case 'revoke_everywhere':
       return { unanswered: await revokeEverywhere(services) };
     case 'silence_everywhere':
