@@ -9,8 +9,8 @@ import { root } from '../build/paths.ts';
 import { meetRequirements } from './requirements.ts';
 
 const FILE_TIMEOUT_MS = 6 * 60_000;
-/** Browser tests spend a quarter of their time waiting, and some files nearly all of it, so four keep two cores busy. */
-const FILES_AT_ONCE = 4;
+/** Browser tests spend a quarter of their time waiting, so three keep two cores busy. */
+const FILES_AT_ONCE = 3;
 const onWindows = process.platform === 'win32';
 
 /** A guess at how long a file runs, so that no long one starts last. */
