@@ -191,4 +191,12 @@ test('in the panel, a pick shares nothing until it is sent, and the switch gives
   // The browser's own controls are tab stops that the check cannot count.
   await panel.evaluate("document.querySelector('video').controls = false");
   await assertAccessible(panel);
+
+  agent.script({ Wait: [{ call: 'click', args: { selector: 'button' } }, { until: 'broken' }] });
+  await say(panel, 'Wait');
+  await until(() => agent.records('result').length > 2, { what: 'the click' });
+  const encoder = await rig.extension.findPage(({ url }) => url.endsWith('/recorder.html'));
+  await encoder.evaluate("void (VideoEncoder.prototype.flush = () => Promise.reject(new Error('No memory')))");
+  agent.release('broken');
+  await shows(panel, /The video of this task was lost to a fault\..*No memory/);
 });

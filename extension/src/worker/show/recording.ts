@@ -12,6 +12,8 @@ import { isAtLimit, MAX_STILL_MS, Timeline } from './timeline.ts';
 const PACE_MS = { busy: 100, idle: 400 };
 /** A step waits no longer than this for the picture of the page before it. */
 const CATCH_UP_MS = 1500;
+/** The last picture shows the outcome and may be the only one, so it is worth a longer wait. */
+const LAST_PICTURE_MS = 10_000;
 
 export interface Take extends Progress {
   video: Blob;
@@ -48,6 +50,11 @@ export class Recording {
     private readonly onCut: (keep: boolean) => void,
   ) {}
 
+  /** No picture was to be had, and not through a fault. */
+  get isEmpty(): boolean {
+    return !this.progress && !this.gaps.has('INTERNAL');
+  }
+
   async capture(): Promise<void> {
     const [image] = await errand(this.viewer, this.stopper.signal, async (tab, call) => {
       const { url } = await tab.info();
@@ -75,7 +82,7 @@ export class Recording {
 
   /** Adds the tab as it is now, and then the cursor's way to `to`. */
   async step(to: Point | undefined, press: boolean): Promise<void> {
-    await this.catchUp();
+    await this.catchUp(CATCH_UP_MS);
     // The cursor belongs on a picture of this moment.
     if (this.stopper.signal.aborted || this.isBlind) return;
     this.timeline.stepped();
@@ -111,7 +118,7 @@ export class Recording {
   }
 
   private async develop(): Promise<Take> {
-    await this.catchUp();
+    await this.catchUp(LAST_PICTURE_MS);
     this.stopper.abort();
     await this.running;
     const ranSeconds = (performance.now() - this.startedAt) / 1000;
@@ -120,9 +127,9 @@ export class Recording {
     return { ...progress, video, bytes: video.size, ranSeconds, gaps: [...this.gaps], cutBy: this.cutBy };
   }
 
-  private catchUp(): Promise<void> {
+  private catchUp(ms: number): Promise<void> {
     this.alarm.abort();
-    return pause(AbortSignal.any([this.nextPicture.signal, this.stopper.signal]), CATCH_UP_MS);
+    return pause(AbortSignal.any([this.nextPicture.signal, this.stopper.signal]), ms);
   }
 
   private async run(): Promise<void> {

@@ -1,5 +1,6 @@
 import { chatAgentId } from '../../../../protocol/agents.ts';
 import type { ChatInfo } from '../../../../protocol/generated/chat-types.ts';
+import { messageOf } from '../../../../protocol/wire/errors.ts';
 import { deleteVideos, keepVideo, VIDEO_CHANNEL } from '../../ui/panel/show/videos.ts';
 import type { WorkerState } from '../state/state.ts';
 import type { Recording } from './recording.ts';
@@ -27,11 +28,16 @@ export function recordTasks(state: WorkerState): void {
   const end = async (chatId: string, endedAt?: number): Promise<void> => {
     const recording = tasks.get(chatId);
     if (!tasks.delete(chatId)) return;
-    const take = endedAt === undefined ? undefined : await recording?.finish().catch(() => undefined);
-    if (recording) await endRecording(recording);
-    if (endedAt === undefined) return;
-    await keepVideo(chatId, endedAt, { video: take?.video });
-    panels.postMessage(chatId);
+    if (endedAt === undefined) return recording && endRecording(recording);
+    try {
+      const take = await recording?.finish();
+      await keepVideo(chatId, endedAt, { video: take?.video });
+    } catch (error) {
+      await keepVideo(chatId, endedAt, recording?.isEmpty ? {} : { failure: messageOf(error) });
+    } finally {
+      panels.postMessage(chatId);
+      if (recording) await endRecording(recording);
+    }
   };
   const dropAll = (): void => {
     for (const chatId of tasks.keys()) void end(chatId);

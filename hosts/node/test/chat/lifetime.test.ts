@@ -48,7 +48,7 @@ test('whatever ends, no process is left and nothing shown is lost', needsPosix, 
       events.map(({ seq, type }) => `${seq} ${type}`),
       ['1 message', '2 text', '3 end'],
     );
-    assert.deepEqual([info.state, info.lastEnd], ['idle', 'crashed']);
+    assert.deepEqual([info.state, info.lastEnd, info.updated], ['idle', 'crashed', events.at(-1).time]);
   };
 
   await t.test('the chat process starts only when it is asked for', () => assert.deepEqual(childrenOf(pid), []));

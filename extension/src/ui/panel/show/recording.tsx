@@ -44,12 +44,19 @@ export function TaskRecording({ chatId, task: { endedAt } }: PanelProps & { task
   const found = useSignal<TaskVideo | undefined>(undefined);
   useEffect(() => {
     found.value = undefined;
-    // Once found it is not read again, which would rewind the player.
-    return videosStored.subscribe(async () => {
-      if (chatId && !found.peek()) found.value = await videoOf(chatId, endedAt);
+    // Once found it is not set again, which would rewind the player. Nor by a read for the task shown before.
+    let isWanted = true;
+    const unsubscribe = videosStored.subscribe(async () => {
+      const stored = chatId && isWanted && (await videoOf(chatId, endedAt));
+      if (stored && isWanted) [found.value, isWanted] = [stored, false];
     });
+    return () => {
+      isWanted = false;
+      unsubscribe();
+    };
   }, [chatId, endedAt]);
   if (!found.value) return null;
-  const { video } = found.value;
-  return video ? <Player video={video} endedAt={endedAt} /> : <p class="hint">{t('showNoVideo')}</p>;
+  const { video, failure } = found.value;
+  if (video) return <Player video={video} endedAt={endedAt} />;
+  return <p class="hint">{failure === undefined ? t('showNoVideo') : t('showVideoFailed', failure)}</p>;
 }

@@ -7,9 +7,11 @@ export const KEPT_VIDEOS = 20;
 /** The time at which the task ended comes first, so that the keys are in order of age. */
 type Key = [endedAt: number, chatId: string];
 
-/** `video` is left out when no picture could be taken. */
+/** It has neither when no picture could be taken. */
 export interface TaskVideo {
   video?: Blob;
+  /** Why the pictures could not be encoded or stored. */
+  failure?: string;
 }
 
 /** The format's version is in the name. */

@@ -39,10 +39,10 @@ export class ChatLog {
   }
 
   /** Returns once the event is written. The start and end of a turn also survive a power cut. */
-  append(entry: ChatEntry): ChatEvent {
+  append(entry: ChatEntry, time: number = Date.now()): ChatEvent {
     try {
       const { seq, empty } = this.tail ?? this.mend();
-      const event = { seq: seq + 1, time: Date.now(), ...entry };
+      const event = { seq: seq + 1, time, ...entry };
       const lines = [...(empty ? [{ version: VERSION }] : []), event].map((line) => `${JSON.stringify(line)}\n`);
       this.tail = undefined;
       const file = openSync(this.path, 'a', 0o600);

@@ -160,9 +160,9 @@ export class Chat {
   }
 
   /** Writes the entry, and only then shows it. */
-  append(entry: ChatEntry): ChatEvent {
+  append(entry: ChatEntry, time?: number): ChatEvent {
     if (this.abandoned) throw new Problem('Tabduct is ending.', 'Try again in a moment.');
-    const event = this.log.append(entry);
+    const event = this.log.append(entry, time);
     this.parts.followers.tell(this.info.id, event);
     return event;
   }
@@ -242,7 +242,8 @@ export class Chat {
     };
     this.info = { ...this.info, state: 'idle', lastEnd: end.reason, updated: time, usage: { ...usage, ...totals } };
     try {
-      this.append(end);
+      // One reading of the clock for both: the extension knows a task by the time of its end.
+      this.append(end, time);
       this.store.writeInfo(this.info);
     } catch (error) {
       log(`The end of a chat's turn was not saved: ${messageOf(error)}`);
