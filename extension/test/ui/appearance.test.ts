@@ -53,7 +53,8 @@ for (const [language, tag, waiting] of [
         globalThis.notified = [];
         chrome.notifications.create = (id, options) => notified.push(options) && create(id, options);
       });
-      const tab = await rig.open('<title>App</title><form method=post><input type=password value=x><button>Enviar');
+      const tab = await rig.open(`<title>App</title><form method=post><input type=password value=x>
+        <input type=hidden name=n value=${'1'.repeat(100_002)}>${'<input>'.repeat(201)}<button>Enviar`);
       await tab.share();
       const title = () => rig.worker.evaluate('chrome.action.getTitle({})');
       const calls = [
@@ -67,6 +68,8 @@ for (const [language, tag, waiting] of [
       const popup = await rig.popup();
       await assertTranslated(popup, language, words.secretFilled);
       await shows(popup, words.timeLeft.replace('$1', '1 h 30 min'));
+      await shows(popup, words.moreCharacters.replace('$1', '2'));
+      await shows(popup, words.moreFields.replace('$1', '3'));
       await popup.close();
       await assertTranslated(await openPanel(rig, words), language, words.panelWelcome);
 

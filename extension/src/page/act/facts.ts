@@ -1,4 +1,5 @@
 import type { Step } from '../../../../protocol/generated/types.ts';
+import type strings from '../../../strings/cards/en.json';
 import type { ControlFacts, FormFacts, StepFacts } from '../../consent/step.ts';
 import { nameOf } from '../dom/name.ts';
 import { innerText } from '../dom/native.ts';
@@ -132,9 +133,14 @@ export function controlFacts(element: Element, withForm: boolean): ControlFacts 
   };
 }
 
+/** Only the user reads this, on a card. */
+function leftOut(what: keyof typeof strings, count: number): string {
+  return chrome.i18n.getMessage(what, count.toLocaleString(chrome.i18n.getMessage('language')));
+}
+
 export function cut(value: string): string {
   const over = value.length - MAX_VALUE;
-  return over > 0 ? `${value.slice(0, MAX_VALUE)}… (${over} more characters)` : value;
+  return over > 0 ? `${value.slice(0, MAX_VALUE)}… (${leftOut('moreCharacters', over)})` : value;
 }
 
 export function textOf(field: HTMLElement): string {
@@ -166,7 +172,8 @@ function formFacts(form: HTMLFormElement, sender: Element): FormFacts {
   const method = button?.formMethod || formProperty(form, 'method');
   const elements = [...formProperty(form, 'elements')];
   const sent = elements.filter(isSent);
-  const rest = { ref: '', label: '…', value: `${sent.length - MAX_FIELDS} more fields`, secret: false };
+  const over = sent.length - MAX_FIELDS;
+  const rest = over > 0 ? [{ ref: '', label: '…', value: leftOut('moreFields', over), secret: false }] : [];
   const texts = elements.filter(isTextControl);
   return {
     action: button?.hasAttribute('formaction') ? button.formAction : formProperty(form, 'action'),
@@ -174,7 +181,7 @@ function formFacts(form: HTMLFormElement, sender: Element): FormFacts {
     search:
       closest(form, 'search, [role=search]') !== undefined ||
       (texts.length === 1 && texts.every((field) => field.matches(SEARCH_FIELD))),
-    fields: [...sent.slice(0, MAX_FIELDS).map(fieldFacts), ...(sent.length > MAX_FIELDS ? [rest] : [])],
+    fields: [...sent.slice(0, MAX_FIELDS).map(fieldFacts), ...rest],
   };
 }
 

@@ -3,7 +3,7 @@ import type { EndReason } from '../../../../../protocol/generated/chat-types.ts'
 import { Exact } from '../../cards/exact.tsx';
 import { Button, IconButton } from '../../shared/controls.tsx';
 import { WithCode } from '../../shared/status.tsx';
-import { oneLine, t } from '../../shared/text.ts';
+import { oneLine, spelledOut, t } from '../../shared/text.ts';
 import { sendMessage } from '../actions.ts';
 import { SignIn } from '../agents/sign-in.tsx';
 import { agentNamed, installedAgents, titleOf } from '../agents/store.ts';
@@ -41,14 +41,17 @@ function Continue(props: EndProps): VNode {
 function Trouble(props: EndProps): VNode {
   const { reason, message, fix, asked } = props.end;
   const agent = agentNamed(asked?.agent);
-  const lacksModel = reason === 'sign_in' && asked?.agent === BUILTIN;
+  const isOwn = asked?.agent === BUILTIN;
+  const lacksModel = reason === 'sign_in' && isOwn;
+  // The built-in agent's errors name their own fix. For a missing model, the heading and the button say all of it.
+  const advice = lacksModel ? '' : [isOwn && message, fix].filter(Boolean).join(' ');
   return (
     <div class="trouble">
       <strong>{lacksModel ? t('modelsNeeded') : t(`panelEnd_${reason}`, titleOf(asked?.agent ?? ''))}</strong>
-      {message && <Exact text={message} look="plain" />}
-      {fix && (
+      {message && !isOwn && <Exact text={message} look="plain" />}
+      {advice && (
         <p>
-          <WithCode text={fix} />
+          <WithCode text={spelledOut(advice)} />
         </p>
       )}
       {props.isLatest && reason === 'sign_in' && agent && <SignIn agent={agent} />}
