@@ -1,4 +1,5 @@
 import { ToolError } from '../../../protocol/errors.ts';
+import { shadowRootsMet } from './dom/shadow.ts';
 import { type FromPage, PAGE_PORT, type PageCall, type PageRequest, type ToPage } from './messages.ts';
 import { methods } from './methods.ts';
 import { configureRefs, nextRefNumber } from './refs.ts';
@@ -30,7 +31,8 @@ function serve(port: chrome.runtime.Port): void {
       (error: unknown) => ({ error: ToolError.from(error).toData() }),
     );
     running.delete(request.id);
-    if (!call.signal.aborted) send({ id: request.id, nextRef: nextRefNumber(), ...reply });
+    if (!call.signal.aborted)
+      send({ id: request.id, nextRef: nextRefNumber(), shadowRootsMet: shadowRootsMet(), ...reply });
   };
   port.onDisconnect.addListener(() => {
     for (const call of running.values()) call.abort();

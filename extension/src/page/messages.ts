@@ -32,6 +32,7 @@ interface Greeting {
 export interface PageReply {
   id: number;
   nextRef: number;
+  shadowRootsMet: number;
   result?: unknown;
   error?: ToolErrorData;
 }

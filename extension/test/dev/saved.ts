@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { ScriptedAgent } from '../../../hosts/node/test/chat/scripted.ts';
 import { answering, assertRefused, goTo } from '../consent/helpers.ts';
-import { until } from '../rig/index.ts';
+import { refIn, until } from '../rig/index.ts';
 import { assertAccessible, becomes, shows } from '../ui/helpers.ts';
 import { rig } from './rig.ts';
 import { hasMagenta, savedFile, textIn } from './support.ts';
@@ -171,6 +171,44 @@ test('a search cannot test guesses against an echoed secret, and no cut or edit 
   ];
   for (const [tool, args] of refused) assertRefused(await tab.call(tool, args), 'NOT_ALLOWED');
   assert.deepEqual(await tab.evaluate('[copy.value, field.value]'), [VALUE, '']);
+});
+
+test('a secret is found however it enters a page that has been searched before', async () => {
+  const ways = {
+    text: 'p.firstChild.data += value',
+    'second half': 'p.append(value.slice(4))',
+    attribute: 'link.ariaLabel = value',
+    element: "p.innerHTML = '<b><button aria-label=' + value + '></button></b>'",
+    field: 'field.value = value',
+    'known root': 'root.firstChild.ariaLabel = value',
+    'late root': 'p.attachShadow({ mode: "closed" }).append(value)',
+    flood: 'link.ariaLabel = value; for (let n = 0; n < 10_001; n++) p.title = n',
+  };
+  const tab = await rig.openShared(
+    `<p id=p>Text</p><a id=link href=/>Link</a><input id=field><div id=host></div><div id=late>Zq-later</div>
+    <button id=go>Go</button>
+    <script>root = host.attachShadow({ mode: 'closed' }); root.innerHTML = '<button>In</button>'</script>`,
+    FULL,
+  );
+  const find = (text) => tab.ok('find', { text });
+  const values = Object.keys(ways).map((_, index) => `Hush${index}-word${index}`);
+  for (const [index, value] of values.entries()) await storeSecret(`way${index}`, value, 'c.test');
+  for (const [index, [way, code]] of Object.entries(ways).entries()) {
+    if (way === 'second half') await tab.evaluate('p.append(" Hush")');
+    assert.match(await find(`SECRET:way${index}`), /^No match/);
+    await tab.evaluate(`{ const value = '${values[index]}'; ${code} }`);
+    assert.match(await find(`-word${index}`), /^No match/, way);
+    assert.match(await find(`SECRET:way${index}`), /^\d match/, way);
+  }
+  await storeSecret('stored-later', 'Zq-later', 'c.test');
+  assert.match(await find('SECRET:stored-later'), /^\d match/);
+
+  await storeSecret('cut', 'Hush-and-then-cut', 'c.test');
+  await tab.evaluate(`go.onclick = () => late.attachShadow({ mode: 'closed' }).innerHTML =
+    '<button aria-label=${'.'.repeat(290)}Hush-and-then-cut></button>'`);
+  const ref = refIn(await find('Go'), 'Go');
+  assert.doesNotMatch(await tab.ok('click', { ref }), LEAK);
+  assert.match(await tab.ok('get_dom_snapshot'), /\.{290}\{\{SECRET/);
 });
 
 test("a secret in a tab's title does not reach the chat's agent", async () => {

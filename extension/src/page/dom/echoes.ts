@@ -6,12 +6,14 @@ import { type Echo, maskFor } from '../../saved/echoes.ts';
 const known = new Map<string, Echo>();
 let mask: ((text: string) => string) | undefined;
 
-/** Returns whether any is new. */
-export function noteEchoes({ echoes }: { echoes: Echo[] }): boolean {
+export const echoCount = (): number => known.size;
+
+/** Returns how many are known then. */
+export function noteEchoes({ echoes }: { echoes: Echo[] }): number {
   const fresh = echoes.filter(({ text }) => !known.has(text));
   for (const echo of fresh) known.set(echo.text, echo);
   if (fresh.length > 0) mask = maskFor([...known.values()]);
-  return fresh.length > 0;
+  return known.size;
 }
 
 export const seeksEchoes = (): boolean => known.size > 0;

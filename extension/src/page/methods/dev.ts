@@ -3,7 +3,7 @@ import { markForPrint, unmarkAfterPrint } from '../dev/print.ts';
 import { readStorage, removeStorage, writeStorage } from '../dev/storage.ts';
 import { readVitals } from '../dev/vitals.ts';
 import { noteEchoes } from '../dom/echoes.ts';
-import { writtenText } from '../observe/echoes.ts';
+import { writtenText } from '../observe/written.ts';
 
 export const devReads = {
   pageTools,

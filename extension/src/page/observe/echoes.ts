@@ -2,36 +2,18 @@
 
 import { holdsEcho, seeksEchoes } from '../dom/echoes.ts';
 import type { Box } from '../dom/frames.ts';
-import {
-  attribute,
-  attributeNames,
-  firstChild,
-  fromDocument,
-  isElement,
-  nextSibling,
-  tagOf,
-  textContent,
-} from '../dom/native.ts';
+import { firstChild, fromDocument, isElement, nextSibling, tagOf, textContent } from '../dom/native.ts';
 import { queryAllDeep, shadowRootsIn } from '../dom/tree.ts';
 import { boxOf } from './boxes.ts';
 
 const roots = (): Node[] => [fromDocument('documentElement'), ...shadowRootsIn()];
 
-const fields = (): Element[] => queryAllDeep('input, textarea');
+export const FIELDS = 'input, textarea';
 
-const textInField = (field: Element): string =>
+export const textInField = (field: Element): string =>
   field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement
     ? `${field.value}\n${field.placeholder}`
     : '';
-
-/** All that could be drawn, searched or matched by a selector. */
-export function writtenText(_params: null): string {
-  const texts = new Set([...roots().map(textContent), ...fields().map(textInField)]);
-  for (const element of queryAllDeep('*')) {
-    for (const name of attributeNames(element)) texts.add(attribute(element, name));
-  }
-  return [...texts].join('\n');
-}
 
 function holdersIn(node: Node): Element[] {
   if (!holdsEcho(textContent(node))) return [];
@@ -51,7 +33,7 @@ function holdersIn(node: Node): Element[] {
 /** The smallest elements that each show a whole echo. */
 export function echoHolders(): Element[] {
   if (!seeksEchoes()) return [];
-  return [...roots().flatMap(holdersIn), ...fields().filter((field) => holdsEcho(textInField(field)))];
+  return [...roots().flatMap(holdersIn), ...queryAllDeep(FIELDS).filter((field) => holdsEcho(textInField(field)))];
 }
 
 /** Text can run out of its element's box. */

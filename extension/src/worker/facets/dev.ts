@@ -9,9 +9,10 @@ import type { TabGuard, TabWatcher, WatchPolicy } from '../gate/guard.ts';
 import type { AskOptions, Page } from '../handles.ts';
 import { presets } from '../saved/stores.ts';
 import { deleteDraft, saveDraft } from './dev/drafts.ts';
+import { findEchoes } from './dev/echoes.ts';
 import { emulate, emulationOf, watchEmulations } from './dev/emulations.ts';
 import { openPrinter, type Printer } from './dev/printer.ts';
-import { fillSecrets, findEchoes } from './dev/secrets.ts';
+import { fillSecrets } from './dev/secrets.ts';
 import { startTrace, stopTrace, type Trace, watchTraces } from './dev/traces.ts';
 
 interface SiteCookies {

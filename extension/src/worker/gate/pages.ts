@@ -10,7 +10,8 @@ import {
 } from '../../browser/documents.ts';
 import { recallTopFrame } from '../../browser/tab-memory.ts';
 import { mayReadFrame } from '../../consent/filter.ts';
-import { findEchoes, READS_TEXT } from '../facets/dev/secrets.ts';
+import type { PageReply } from '../../page/messages.ts';
+import { withEchoesKnown } from '../facets/dev/echoes.ts';
 import type { AskOptions, Frame, Page } from '../handles.ts';
 import { refusalFor } from './refusals.ts';
 import type { Visit } from './visit.ts';
@@ -90,9 +91,14 @@ export class Pages {
 
   /** The caller's types decide which methods it may name. */
   async ask<Result>(page: Page, method: string, params: unknown, options: AskOptions = {}): Promise<Result> {
+    const reply = await withEchoesKnown(page, method, options, () => this.request(page, method, params, options));
+    if (reply.error) throw new ToolError(reply.error.code, reply.error.message, reply.error.next, reply.error.outcome);
+    return reply.result as Result;
+  }
+
+  private async request(page: Page, method: string, params: unknown, options: AskOptions): Promise<PageReply> {
     const { port, located } = this.handedOut.get(page) ?? {};
     if (!port || !located) throw new Error('The gate did not hand out this page.');
-    if (READS_TEXT.has(method)) await findEchoes(page, options);
     const { job, state } = this.visit;
     const isTop = located.id === TOP;
     const timeoutMs = Math.min(options.timeoutMs ?? PAGE_TIMEOUT_MS, job.timeLeft());
@@ -107,8 +113,7 @@ export class Pages {
     const reply = await this.patiently(timeoutMs, (signal) => port.request(request, signal), options.signal);
     if (isTop) state.names.usedRefsBelow(reply.nextRef);
     this.assertReadable(located);
-    if (reply.error) throw new ToolError(reply.error.code, reply.error.message, reply.error.next, reply.error.outcome);
-    return reply.result as Result;
+    return reply;
   }
 
   /** After a wait for the user the tab may have frozen again. */

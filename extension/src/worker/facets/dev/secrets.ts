@@ -1,9 +1,8 @@
 import { ToolError } from '../../../../../protocol/errors.ts';
 import { originOf } from '../../../consent/origins.ts';
 import type { StepFacts } from '../../../consent/step.ts';
-import { echoesIn, echoReach } from '../../../saved/echoes.ts';
 import { isForOrigin, named, PLACEHOLDER, placeholderOf } from '../../../saved/secrets.ts';
-import type { AskOptions, Page } from '../../handles.ts';
+import type { Page } from '../../handles.ts';
 import { secrets } from '../../saved/stores.ts';
 
 function refusal(cause: string, next: string): ToolError {
@@ -33,22 +32,3 @@ export async function fillSecrets(page: Page, { action, text = '', control }: St
   const cause = `No secret ${JSON.stringify(name)} is stored for this field's origin, ${origin}. Those that are: ${here}.`;
   throw refusal(cause, "Ask the user to add it in Tabduct's Settings, or use handoff.");
 }
-
-/** The page is told only of pieces of its own text, never of a secret that it does not hold. */
-export async function findEchoes(page: Page, options?: AskOptions): Promise<boolean> {
-  if (echoReach() === 0) return false;
-  const echoes = echoesIn(await page.ask('writtenText', null, options));
-  return echoes.length > 0 && page.ask('noteEchoes', { echoes }, options);
-}
-
-/** The page methods that search or cut a document's text, which must know its echoes first. */
-export const READS_TEXT = new Set<string>([
-  'outline',
-  'content',
-  'find',
-  'sight',
-  'describeStep',
-  'finish',
-  'findSubject',
-  'findSurface',
-]);
