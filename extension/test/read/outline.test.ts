@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { test } from 'node:test';
 import { until, useRig } from '../rig/index.ts';
+import { breakBuiltIns } from './broken-built-ins.ts';
 import { allParts, contentOf, cursorIn, everythingRead, fencedIn, outlineOf, refOf, repeat } from './reading.ts';
 
 const rig = useRig();
@@ -449,6 +450,48 @@ test('handlers and dialogs are seen on a page that has taken the names of built-
   const ref = refOf(await tab.ok('navigate', { url }), 'clickable "Pay"');
   assert.match(await tab.ok('get_dom_snapshot', { ref }), /clickable "Pay"/);
   assert.match(await tab.ok('click', { ref }), /confirm "Sure\?"/);
+});
+
+for (const [kind, how] of Object.entries({ throw: 'throw 1', lie: 'return false' })) {
+  test(`built-ins that ${kind} hide no handler, dialog or timer, whether they came before the share or after`, async () => {
+    const page = (
+      script,
+    ) => `<p id="ask">Ask</p><p id="vue">Vue</p><p class="row">Row</p><p id="pop">Pop</p><p id="out"></p><script>
+      const say = Element.prototype.append.bind(out), next = location.href;
+      ask.onclick = () => { const answer = prompt('Name?'); setTimeout(async (word) => { await fetch(next); say(word, answer) }, 30, 'Hi ') };
+      pop.onclick = () => open(next);
+      vue[Symbol('_vei')] = { onClick() {} };
+      document.jQuery1 = { events: { click: [{ selector: '.row' }] } };
+      ${script}</script>`;
+    const [before, between, loaded] = [
+      await rig.openShared(page(breakBuiltIns(how)), { level: 'full' }),
+      await rig.openShared(page(''), { level: 'full' }),
+      await rig.openShared('<p>Start', { level: 'full' }),
+    ];
+    await between.ok('get_console_logs');
+    await between.evaluate(breakBuiltIns(how));
+    await loaded.ok('navigate', { url: rig.site.page(page(breakBuiltIns(how))) });
+    for (const tab of [before, between, loaded]) {
+      assert.deepEqual(
+        await outlineOf(tab),
+        ['Ask', 'Vue', 'Row', 'Pop'].map((name) => `[e] clickable "${name}"`),
+      );
+      const steps = [
+        { action: 'click', name: 'Ask' },
+        { action: 'dialog', dialog: 'accept', text: 'Ann' },
+      ];
+      assert.match(await tab.ok('act', { steps }), /prompt "Name\?".*\+ "Hi Ann"/s);
+    }
+    assert.match(await before.ok('click', { selector: '#pop' }), /opened/i);
+  });
+}
+
+test("a dialog is answered through a reference that the page saved, and the page's own alert is left to it", async () => {
+  const tab = await rig.openShared('<p>Start', { level: 'full' });
+  const url = rig.site.page(`<button onclick="alert(ask('Sure?'))">Go</button><p id="toast"></p>
+    <script>const ask = confirm.bind(window); alert = (answer) => toast.append('Answer: ' + answer)</script>`);
+  const ref = refOf(await tab.ok('navigate', { url }), 'Go');
+  assert.match(await tab.ok('click', { ref, dialog: 'accept' }), /confirm "Sure\?".*\+ "Answer: true"/s);
 });
 
 test('says that a page is still loading', async () => {

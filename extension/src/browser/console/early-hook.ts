@@ -1,8 +1,6 @@
 import { matchPatternOf } from '../network/match-pattern.ts';
 
-export const HOOK_FILE = 'dist/page-main/console.js';
-/** The action hooks come along, for dialogs that a page opens as it loads. They are idle until a step arms them. */
-const EARLY_FILES = [HOOK_FILE, 'dist/page-main/action.js'];
+export const HOOK_FILE = 'dist/page-main.js';
 const SCRIPT_ID = 'console-hook';
 const MAX_TABS = 20;
 
@@ -41,10 +39,10 @@ export class EarlyHook {
     if (matches.join() === before) return;
     this.#registered = undefined;
     if (before && matches.length > 0) {
-      await chrome.scripting.updateContentScripts([{ id: SCRIPT_ID, matches, js: EARLY_FILES }]);
+      await chrome.scripting.updateContentScripts([{ id: SCRIPT_ID, matches, js: [HOOK_FILE] }]);
     } else {
       if (before !== '') await chrome.scripting.unregisterContentScripts({ ids: [SCRIPT_ID] }).catch(() => undefined);
-      const script = { id: SCRIPT_ID, matches, js: EARLY_FILES, allFrames: true, persistAcrossSessions: false };
+      const script = { id: SCRIPT_ID, matches, js: [HOOK_FILE], allFrames: true, persistAcrossSessions: false };
       if (matches.length > 0) {
         await chrome.scripting.registerContentScripts([{ ...script, runAt: 'document_start', world: 'MAIN' }]);
       }

@@ -1,3 +1,5 @@
+import { HOOK_FILE } from '../console/early-hook.ts';
+
 export type HistoryMove = 'back' | 'forward' | 'reload';
 
 /** A page that takes longer than this to run one line is stuck, and the browser's own button is used. */
@@ -39,6 +41,6 @@ export async function moveInHistory(tabId: number, move: HistoryMove, lastPage?:
 export async function installActionHooks(tabId: number, documentId: string): Promise<void> {
   const target = { tabId, documentIds: [documentId] };
   await chrome.scripting
-    .executeScript({ target, world: 'MAIN', files: ['dist/page-main/action.js'], injectImmediately: true })
+    .executeScript({ target, world: 'MAIN', files: [HOOK_FILE], injectImmediately: true })
     .catch(() => undefined);
 }

@@ -1,6 +1,6 @@
+import { DIALOG_NOTICE as NOTICE } from '../../page-main/action/channel.ts';
 import { askBriefly } from './ask-briefly.ts';
 
-const NOTICE = 'tabduct-dialog';
 const MAX_MESSAGE = 2000;
 
 export interface OpenDialog {
@@ -14,16 +14,9 @@ const notices = new Map<number, OpenDialog & { documentId: string }>();
 /** Without the debugger, Chrome tells no extension of a dialog. So the page says when it is about to open one. */
 export async function watchForDialogs(tabId: number, documentId: string): Promise<void> {
   const target = { tabId, documentIds: [documentId] };
-  await Promise.allSettled([
-    chrome.scripting.executeScript({ target, injectImmediately: true, func: relayNotices, args: [NOTICE] }),
-    chrome.scripting.executeScript({
-      target,
-      injectImmediately: true,
-      func: giveNotice,
-      args: [NOTICE],
-      world: 'MAIN',
-    }),
-  ]);
+  await chrome.scripting
+    .executeScript({ target, injectImmediately: true, func: relayNotices, args: [NOTICE] })
+    .catch(() => undefined);
 }
 
 /** The dialog that holds the tab's page. The page could forge its notice, so it counts only while the page is silent. */
@@ -47,27 +40,6 @@ export function listenForNotices(isWatched: (tabId: number) => boolean): void {
     if (!/^(alert|confirm|prompt)$/.test(type)) forgetDialog(tab.id);
     else notices.set(tab.id, { type, message: String(message).slice(0, MAX_MESSAGE), documentId });
   });
-}
-
-/** Sent as source to the page's own world. */
-function giveNotice(name: string): void {
-  const announce = (detail: object): boolean => dispatchEvent(new CustomEvent(name, { detail }));
-  const mark = Symbol.for(name);
-  if (mark in window) return;
-  Object.defineProperty(window, mark, {});
-  for (const type of ['alert', 'confirm', 'prompt']) {
-    const open = Reflect.get(window, type);
-    const announced = (...args: unknown[]): unknown => {
-      announce({ type, message: typeof args[0] === 'string' ? args[0] : '' });
-      try {
-        return Reflect.apply(open, window, args);
-      } finally {
-        announce({});
-      }
-    };
-    // Bound, it prints as native code. By now `Proxy` may be the page's own.
-    Reflect.set(window, type, announced.bind(window));
-  }
 }
 
 /** Sent as source to the isolated world. The message leaves before the dialog stops the page. */

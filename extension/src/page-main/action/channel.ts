@@ -1,8 +1,14 @@
+import { lendRealm } from '../realm.ts';
+
 /** The page's own world and the isolated one talk through DOM events, which are synchronous. */
 export const COMMAND_EVENT = 'tabduct-action-command';
 export const REPORT_EVENT = 'tabduct-action-report';
 /** Fired at an element that captures the pointer. */
 export const CAPTURE_EVENT = 'tabduct-action-capture';
+/** Fired for `window.open`, with its `url` and `target`. If it is cancelled, no window opens. */
+export const OPEN_EVENT = 'tabduct-action-open';
+/** Fired before a dialog that no step answers, with its `type` and `message`, and after it with neither. */
+export const DIALOG_NOTICE = 'tabduct-dialog';
 
 export interface DialogAnswer {
   accept: boolean;
@@ -12,7 +18,7 @@ export interface DialogAnswer {
 
 export type Command =
   | { do: 'ping' | 'release' }
-  | { do: 'arm'; answer: DialogAnswer; mayRaise: boolean }
+  | { do: 'arm'; answer: DialogAnswer }
   /** `caused`: timers that are set until the next tick follow from the step. */
   | { do: 'tick'; caused: boolean }
   | { do: 'follow'; url: string }
@@ -25,14 +31,18 @@ export interface DialogReport {
   accepted: boolean;
 }
 
-/** The page can forge these, so they are checked like any page content. */
-export type Report = DialogReport | { popup: string } | { timers: number[]; requests: number; repeats: boolean };
-
-export function report(detail: Report): void {
-  dispatchEvent(new CustomEvent(REPORT_EVENT, { detail }));
+export interface Pending {
+  /** How long each timer that the step caused has to go. */
+  timers: number[];
+  requests: number;
+  repeats: boolean;
 }
+
+/** The page can forge these, so they are checked like any page content. */
+export type Report = DialogReport | Pending;
 
 /** Returns whether the hooks are installed. */
 export function command(detail: Command): boolean {
-  return !dispatchEvent(new CustomEvent(COMMAND_EVENT, { detail, cancelable: true }));
+  const send = (): boolean => !dispatchEvent(new CustomEvent(COMMAND_EVENT, { detail, cancelable: true }));
+  return send() || (lendRealm() && send());
 }

@@ -1,3 +1,4 @@
+import { attempt } from '../natives.ts';
 import type { DialogAnswer } from './channel.ts';
 
 /**
@@ -8,13 +9,7 @@ const KEY = 'tabduct-action';
 const LIFETIME_MS = 20_000;
 
 /** A sandboxed document has no storage, and a full one takes no more. */
-function withStorage<T>(use: (storage: Storage) => T): T | undefined {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return undefined;
-  }
-}
+const withStorage = <T>(use: (storage: Storage) => T): T | undefined => attempt(() => use(sessionStorage));
 
 export function handOver(answer: DialogAnswer): void {
   withStorage((storage) => storage.setItem(KEY, JSON.stringify({ answer, until: Date.now() + LIFETIME_MS })));

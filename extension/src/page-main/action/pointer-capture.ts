@@ -1,24 +1,18 @@
+import { tell } from '../natives.ts';
+import type { Patches } from '../patches.ts';
 import { CAPTURE_EVENT } from './channel.ts';
-import { onRestore, patch } from './patches.ts';
 
 /** Chrome grants no capture to a pointer whose real button is up, so a synthetic drag is told who asked for it. */
-export function hookPointerCapture(): void {
+export function hookPointerCapture(patches: Patches): void {
+  const elements = (): Element => Element.prototype;
   let captor: Element | undefined;
-  const end = (): void => {
+  patches.wrap(elements, 'setPointerCapture', (proceed, _args, element) => {
+    proceed();
+    captor = element;
+    tell(CAPTURE_EVENT, undefined, element);
+  });
+  patches.wrap(elements, 'hasPointerCapture', (proceed, _args, element) => captor === element || proceed());
+  patches.listen('pointerup', () => {
     captor = undefined;
-  };
-  patch(Element.prototype, 'setPointerCapture', (original) => {
-    return function (this: Element, pointerId: number): void {
-      original.call(this, pointerId);
-      captor = this;
-      this.dispatchEvent(new Event(CAPTURE_EVENT, { composed: true }));
-    };
   });
-  patch(Element.prototype, 'hasPointerCapture', (original) => {
-    return function (this: Element, pointerId: number): boolean {
-      return captor === this || original.call(this, pointerId);
-    };
-  });
-  addEventListener('pointerup', end);
-  onRestore(() => removeEventListener('pointerup', end));
 }

@@ -3,8 +3,6 @@ export const LISTEN = 'tabduct-console-listen';
 export const LEAVE = 'tabduct-console-leave';
 /** Its detail is a `ConsoleLine`, as JSON. */
 export const LINE = 'tabduct-console-line';
-/** The hook cancels it, to say that it is there. */
-export const PROBE = 'tabduct-console-probe';
 
 export const LEVELS = ['debug', 'info', 'warn', 'error'] as const;
 export type Level = (typeof LEVELS)[number];

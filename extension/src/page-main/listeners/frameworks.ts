@@ -1,54 +1,57 @@
 // What frameworks leave on an element when they listen for it. It can be read long after the page has loaded.
 
-export const CLICK_TYPES = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'];
+import { attempt, each, fits, native } from '../natives.ts';
 
-const TYPES = CLICK_TYPES.join('|');
-/** As React, Vue and Preact 11 name a handler. */
-const HANDLER_NAME = new RegExp(`^on(${TYPES}|doubleclick)(capture|once|passive)*$`, 'i');
-/** As Preact 10 and Svelte key their tables of handlers. */
-const TABLE_KEY = new RegExp(`^(${TYPES})(true|false)?$`, 'i');
+export const CLICK_TYPE = /^(click|dblclick|mousedown|mouseup|pointerdown|pointerup)$/;
+/** The name of a handler in React, Vue and Preact 11, or its key in the tables of Preact 10 and Svelte. */
+const HANDLER_KEY = /^(on)?((dbl|double)?click|(mouse|pointer)(down|up))(capture|once|passive|true|false)*$/i;
+const HANDLER_TABLE = /^(__reactProps\$|__reactEventHandlers\$|(_vei|__e|l|_listeners|events)$)/;
 /** Solid, Svelte and Angular's zone.js have a property for each type. */
-const OWN_PROPERTY = new RegExp(String.raw`^(\$\$|__|__zone_symbol__)(${TYPES})(true|false)?$`);
+const OWN_HANDLER = /^(\$\$|__|__zone_symbol__)((dbl)?click|(mouse|pointer)(down|up))(true|false)?$/;
 
-const hasEntry = (table: unknown, name: RegExp): boolean =>
-  Object.keys(Object(table)).some((key) => name.test(key) && Object(table)[key]);
+type Key = string | symbol;
+type Table = Record<Key, unknown>;
+
+const nameOf = (key: Key): string => (typeof key === 'symbol' ? (native.description(key) ?? '') : key);
+
+function someKey(keys: Key[], test: (name: string, key: Key) => unknown): boolean {
+  for (let index = 0, key = keys[0]; index < keys.length; key = keys[++index]) {
+    if (key !== undefined && test(nameOf(key), key)) return true;
+  }
+  return false;
+}
 
 /** Whether one of the element's own properties holds a handler for clicks. */
-export function holdsHandler(element: Element, key: string | symbol): boolean {
-  const name = typeof key === 'symbol' ? (key.description ?? '') : key;
-  const value = (): unknown => Reflect.get(element, key);
-  if (
-    name.startsWith('__reactProps$') ||
-    name.startsWith('__reactEventHandlers$') ||
-    name === '_vei' ||
-    name === '__e'
-  ) {
-    return hasEntry(value(), HANDLER_NAME);
-  }
-  if (name === 'l' || name === '_listeners' || name === 'events') return hasEntry(value(), TABLE_KEY);
-  return OWN_PROPERTY.test(name) && Boolean(value());
+export function holdsHandler(element: object, keys: Key[]): boolean {
+  return someKey(keys, (name, key) => {
+    if (fits(OWN_HANDLER, name)) return (element as Table)[key];
+    const table = fits(HANDLER_TABLE, name) && (element as Table)[key];
+    if (typeof table !== 'object' || table === null) return false;
+    return someKey(native.ownKeys(table), (entry) => fits(HANDLER_KEY, entry) && (table as Table)[entry]);
+  });
 }
 
 /** React listens at its root for every event of the application. */
-export const marksRoot = (key: string | symbol): boolean => String(key).startsWith('_reactListening');
+export const isReactRoot = (keys: Key[]): boolean => someKey(keys, (name) => fits(/^_reactListening/, name));
 
-/** What jQuery's handlers on `owner` are for: itself, or the matches of their selectors. Nothing if it has none. */
-export function jQueryTargets(owner: Element | Document, keys: (string | symbol)[]): Element[] | undefined {
-  const handlers = keys.flatMap((key): { selector?: string }[] => {
-    if (typeof key !== 'string' || !key.startsWith('jQuery')) return [];
-    const data = Reflect.get(owner, key);
+type JQueryEvents = Record<string, { selector?: string }[]>;
+
+/** Calls `take` with the selector of each of jQuery's click handlers on `owner`, if any. Returns whether there is one. */
+export function eachJQueryHandler(owner: object, keys: Key[], take: (selector: string) => void): boolean {
+  let found = false;
+  each(keys, (key) => {
+    if (!fits(/^jQuery/, nameOf(key))) return;
+    const data = (owner as Record<Key, number | { events?: JQueryEvents } | undefined>)[key];
+    const { jQuery } = window as { jQuery?: { _data?(owner: object, key: string): JQueryEvents | undefined } };
     // Before version 2.2, the property is only a key to the data.
-    const events = typeof data === 'number' ? Reflect.get(window, 'jQuery')?._data?.(owner, 'events') : data?.events;
-    return CLICK_TYPES.flatMap((type) => events?.[type] ?? []);
-  });
-  if (handlers.length === 0) return undefined;
-  return handlers.flatMap(({ selector }) => {
-    if (!selector) return owner instanceof Element ? [owner] : [];
-    try {
-      return [...owner.querySelectorAll(selector.replace(/^\s*>/, ':scope >'))];
-    } catch {
-      // jQuery has selectors of its own, such as `:visible`.
-      return [];
+    const events = typeof data === 'number' ? attempt(() => jQuery?._data?.(owner, 'events')) : data?.events;
+    for (const type in events) {
+      if (!fits(CLICK_TYPE, type)) continue;
+      each(events[type] ?? [], ({ selector }) => {
+        found = true;
+        take(selector || '');
+      });
     }
   });
+  return found;
 }

@@ -1,4 +1,4 @@
-import { command } from '../../page-main/action/channel.ts';
+import { command, OPEN_EVENT } from '../../page-main/action/channel.ts';
 import { hasMod } from './chords.ts';
 import { formProperty, isSubmitButton, linkOf } from './controls.ts';
 
@@ -23,6 +23,13 @@ export function catchNewTabs(open: (url: string) => void, mayRaise: () => boolea
     addEventListener(type, (event) => intercept(event, () => linkAddress(event)), options);
   }
   addEventListener('submit', (event) => intercept(event, () => (mayRaise() ? undefined : formAddress(event))), options);
+  const onOpen = (event: Event): void => {
+    const { url, target } = Object(Reflect.get(event, 'detail'));
+    if (mayRaise() || (target && namesKnownWindow(String(target)))) return;
+    event.preventDefault();
+    open(URL.parse(url || 'about:blank', document.baseURI)?.href ?? '');
+  };
+  addEventListener(OPEN_EVENT, onOpen, options);
 }
 
 /** Runs `last` after the last listener that the event reaches. Called while it is still on its way down. */
@@ -49,12 +56,15 @@ export function followScriptLink(event: Event): void {
   });
 }
 
+function namesKnownWindow(name: string): boolean {
+  if (THIS_WINDOW.test(name) || name === window.name) return true;
+  return document.querySelector(`:is(iframe, frame)[name="${CSS.escape(name)}"]`) !== null;
+}
+
 function opensTab(target: string | null): boolean {
   const name = target || (document.querySelector('base[target]')?.getAttribute('target') ?? '');
-  if (THIS_WINDOW.test(name) || name === window.name) return false;
-  if (name.toLowerCase() === '_blank') return true;
   // In a frame, the name may be a sibling's, which cannot be told from here.
-  return window === top && !document.querySelector(`:is(iframe, frame)[name="${CSS.escape(name)}"]`);
+  return name.toLowerCase() === '_blank' || (window === top && !namesKnownWindow(name));
 }
 
 function linkAddress(event: MouseEvent): string | undefined {

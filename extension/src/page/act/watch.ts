@@ -98,12 +98,12 @@ export function arm(): void {
     addEventListener('click', followScriptLink, { capture: true, signal });
     navigation.addEventListener('navigate', onNavigate, { signal });
     catchNewTabs(
-      (url) => happenings.popups.push(url),
+      (url) => happenings.popups.length < MAX_REPORTS && happenings.popups.push(url),
       () => watch?.mayRaise === true,
       signal,
     );
   }
-  command({ do: 'arm', answer: watch.answer, mayRaise: watch.mayRaise === true });
+  command({ do: 'arm', answer: watch.answer });
   renewLease();
 }
 
@@ -121,11 +121,10 @@ function release(): void {
 }
 
 function onReport(event: Event): void {
-  const { dialog, message, accepted, popup, timers, requests, repeats } = Object(Reflect.get(event, 'detail'));
+  const { dialog, message, accepted, timers, requests, repeats } = Object(Reflect.get(event, 'detail'));
   if (Array.isArray(timers)) {
     pending = { timers: timers.filter(Number.isFinite), requesting: requests > 0, repeats: repeats === true };
   }
-  if (typeof popup === 'string' && happenings.popups.length < MAX_REPORTS) happenings.popups.push(popup);
   if (/^(alert|confirm|prompt|print)$/.test(dialog) && happenings.dialogs.length < MAX_REPORTS) {
     happenings.dialogs.push({
       kind: dialog,

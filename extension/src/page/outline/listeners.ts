@@ -1,4 +1,5 @@
 import { LISTENERS_ANSWER, LISTENERS_QUESTION } from '../../page-main/listeners/events.ts';
+import { attempt } from '../../page-main/natives.ts';
 import { matches, queryAll, rectOf } from '../dom/native.ts';
 import { perTask } from '../dom/per-task.ts';
 
@@ -6,6 +7,16 @@ import { perTask } from '../dom/per-task.ts';
 const MAX_HEIGHT = 300;
 const MAX_PARTS = 60;
 const LISTS = 'ul, ol, tbody';
+
+/** The elements that an answer is about. */
+function listenedFor(answer: Event): Element[] {
+  const [owner] = answer.composedPath();
+  const selector: unknown = answer instanceof CustomEvent && answer.detail;
+  if (!selector || typeof selector !== 'string') return owner instanceof Element ? [owner] : [];
+  if (!(owner instanceof Element || owner instanceof Document)) return [];
+  // jQuery has selectors of its own, such as `:visible`.
+  return attempt(() => [...queryAll(owner, selector.replace(/^\s*>/, ':scope >'))]) ?? [];
+}
 
 const asked = perTask(() => new Map<Element, Set<Element>>());
 
@@ -15,11 +26,12 @@ export function listenersUnder(root: Element): Set<Element> {
   if (known) return known;
   const found = new Set<Element>();
   const hear = (answer: Event): void => {
-    const [element] = answer.composedPath();
     answer.stopImmediatePropagation();
-    if (!(element instanceof Element)) return;
-    // A list listens for its items.
-    for (const each of matches(element, LISTS) ? queryAll(element, ':scope > :is(li, tr)') : [element]) found.add(each);
+    for (const element of listenedFor(answer)) {
+      // A list listens for its items.
+      for (const each of matches(element, LISTS) ? queryAll(element, ':scope > :is(li, tr)') : [element])
+        found.add(each);
+    }
   };
   addEventListener(LISTENERS_ANSWER, hear, true);
   EventTarget.prototype.dispatchEvent.call(root, new Event(LISTENERS_QUESTION, { composed: true }));

@@ -1,6 +1,7 @@
 // Tells the worker what happens in a document between calls. It ends, and takes the console hook along, with its Port.
 
 import { LEAVE, LINE, LISTEN, MAX_LINE_CHARS } from '../../../page-main/console/events.ts';
+import { lendRealm } from '../../../page-main/realm.ts';
 import { isSecretField } from '../../dom/secrets.ts';
 import { type FromRelay, RELAY_PORT } from './messages.ts';
 
@@ -51,6 +52,7 @@ function relay(): AbortController {
     dispatchEvent(new Event(LEAVE));
   });
   signal.addEventListener('abort', () => port.disconnect());
+  lendRealm();
   dispatchEvent(new Event(LISTEN));
   return running;
 }

@@ -1,0 +1,47 @@
+import { attempt, bare, native } from './natives.ts';
+
+/** `proceed` calls the page's function with the same receiver, and the same arguments unless it is given others. */
+export type Wrapper<Self> = (proceed: (args?: unknown[]) => unknown, args: unknown[], self: Self) => unknown;
+
+/** Changes to the page that are undone together. */
+export class Patches {
+  active = true;
+  #undo = (): void => {};
+
+  /**
+   * Wraps a method, if the page still has it. A page that kept a reference to the stand-in, or wrapped it in turn, gets
+   * the original's behaviour after `restore`, unless the wrapper `lasts`.
+   */
+  wrap<Owner extends object>(find: () => Owner, key: keyof Owner, wrapper: Wrapper<Owner>, lasts = false): void {
+    attempt(() => {
+      const owner = find();
+      const original = owner[key];
+      if (typeof original !== 'function') return;
+      const apply = (target: () => unknown, self: Owner, args: unknown[]): unknown => {
+        const proceed = (given: unknown[] = args): unknown => native.apply(target, self, given);
+        return this.active || lasts ? wrapper(proceed, args, self) : proceed();
+      };
+      const standIn = new native.Proxy(original as () => unknown, bare({ apply }));
+      native.set(owner, key, standIn);
+      this.onRestore(() => owner[key] === standIn && native.set(owner, key, original));
+    });
+  }
+
+  listen<Kind extends Event>(type: string, listener: (event: Kind) => void, capture = false): void {
+    native.listen(window, type, listener, capture);
+    this.onRestore(() => native.unlisten(window, type, listener, capture));
+  }
+
+  onRestore(undo: () => void): void {
+    const earlier = this.#undo;
+    this.#undo = () => {
+      attempt(undo);
+      earlier();
+    };
+  }
+
+  restore(): void {
+    if (this.active) this.#undo();
+    this.active = false;
+  }
+}
