@@ -102,9 +102,6 @@ test('emulation outlasts the idle detach and a handoff, and ends with the share 
   await advanceClock(rig, 21_000);
   await tab.ok('navigate', { history: 'reload' });
   assert.deepEqual(await now(), emulated);
-  await rig.cdp.send('Browser.grantPermissions', { permissions: ['geolocation'], origin: new URL(tab.url).origin });
-  const latitude = 'new Promise((ok) => navigator.geolocation.getCurrentPosition((at) => ok(at.coords.latitude)))';
-  assert.equal(await tab.evaluate(latitude), 35.5);
   assertRefused(await tab.call('emulate', { timeZone: 'Mars/Base' }), 'INVALID_ARGUMENT');
 
   const handoff = tab.call('handoff', { reason: 'Look' });
@@ -115,6 +112,30 @@ test('emulation outlasts the idle detach and a handoff, and ends with the share 
   const { id } = (await rig.view()).consent.shares.find(({ scope }) => scope === 'tab');
   await rig.change({ type: 'update_share', target: { share: id }, options: { agents: ['nobody'] } });
   await becomes(now, before);
+});
+
+test('a page gets the emulated position unasked, and the site gains no permission by it', async () => {
+  const WATCH = 'seen = []; navigator.geolocation.watchPosition(({ coords }) => seen.push(coords.latitude))';
+  const permission = (on) => on.evaluate("navigator.permissions.query({ name: 'geolocation' }).then((it) => it.state)");
+  const other = await rig.open('<p>Other', { host: 'localhost' });
+  const tab = await rig.openShared('<p>Map', { host: 'localhost' });
+  await tab.ok('emulate', { latitude: 35.5, longitude: 139.5 });
+  const latitude = 'new Promise((ok) => navigator.geolocation.getCurrentPosition((at) => ok(at.coords.latitude)))';
+  assert.equal(await tab.evaluate(latitude), 35.5);
+  await tab.ok('navigate', { url: rig.site.page(`<script>${WATCH}</script>`, { host: 'localhost' }) });
+  await becomes(() => tab.evaluate('seen'), [35.5]);
+  await tab.ok('emulate', { latitude: -3, longitude: 0 });
+  await becomes(() => tab.evaluate('seen'), [35.5, -3]);
+  assert.deepEqual([await permission(tab), await permission(other)], ['granted', 'prompt']);
+  await tab.ok('emulate', { reset: true });
+  assert.equal(await permission(tab), 'prompt');
+  await tab.ok('emulate', { latitude: 1, longitude: 1 });
+  for (const held of [true, false]) {
+    await rig.change({ type: 'hold', tab: tab.chromeId, held });
+    await becomes(() => permission(tab), held ? 'prompt' : 'granted');
+  }
+  await rig.change({ type: 'revoke_all' });
+  await becomes(() => permission(tab), 'prompt');
 });
 
 test('a slow network delays requests, offline fails them, and a revoke undoes it', async () => {

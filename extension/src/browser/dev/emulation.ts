@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import type { ToolArguments } from '../../../../protocol/generated/types.ts';
 import type { DebugSession, Method, Params } from '../debugger/session.ts';
+import { emulatePosition } from './position.ts';
 
 export type Emulation = Omit<ToolArguments['emulate'], 'tabId' | 'quiet' | 'reset'>;
 type Metrics = Protocol.Emulation.SetDeviceMetricsOverrideRequest;
@@ -74,11 +75,10 @@ export async function applyEmulation(session: DebugSession, emulation: Emulation
   if (sessionId === undefined) {
     const metrics = metricsFor(emulation);
     metricsOf.set(session, metrics);
+    const isPlaced = latitude !== undefined && longitude !== undefined;
     commands.push(
       metrics ? send('Emulation.setDeviceMetricsOverride', metrics) : send('Emulation.clearDeviceMetricsOverride'),
-      latitude === undefined
-        ? send('Emulation.clearGeolocationOverride')
-        : send('Emulation.setGeolocationOverride', { latitude, longitude, accuracy: 10 }),
+      emulatePosition(session, isPlaced ? { latitude, longitude, accuracy: 10 } : undefined),
     );
   }
   await Promise.all(commands);

@@ -32,7 +32,7 @@ function standardized(given: Emulation): Emulation {
 function notesOn({ userAgent, mobile, locale, latitude }: Emulation): string[] {
   return [
     (userAgent || mobile || locale) && 'Reload the page for its server to see this.',
-    latitude !== undefined && 'The page gets the position only if the user lets the site know their location.',
+    latitude !== undefined && 'A page that asked for its position before this must ask again, or be reloaded.',
   ].filter((note) => typeof note === 'string');
 }
 
