@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { advanceClock, answering, assertRefused, goTo, installClock } from '../consent/helpers.ts';
 import { until, useRig } from '../rig/index.ts';
+import { RigTab } from '../rig/tab.ts';
 import { badgeOf, becomes, choose, notificationsOf, shows } from '../ui/helpers.ts';
 import { boxOf, drawn, middle, nothingDrawn, part, user } from './support.ts';
 
@@ -48,6 +49,48 @@ test('a guide numbers its steps, ends each when the user does it, and follows in
   await person.click('iframe');
   assert.match(await guide, /finished\.\nSteps: (\d done by the user[,.]\s){4}\S+ is at "Second"/);
   await nothingDrawn(tab);
+});
+
+test('a guide follows the user into a new tab that is shared and back, and says so where it cannot', async () => {
+  const url = rig.site.page(
+    '<title>New</title><button id=agree>Agree</button><button id=shut onclick=window.close()>Shut',
+  );
+  const tab = await rig.openShared(`${FORM}<p><a href="${url}" target=_blank>Open</a>`);
+  const steps = ['a', '#agree', '#shut', '#save'].map((selector) => ({ instruction: 'Press it', selector }));
+  const openNew = async () => {
+    await atStep(tab, 1);
+    await user(tab).click('a');
+    const find = (at) => chrome.tabs.query({ url: at, status: 'complete' });
+    return new RigTab(rig, await until(async () => (await rig.worker.evaluate(find, url))[0]?.id), url);
+  };
+  const refused = tab.ok('guide', { steps });
+  const unshared = await openNew();
+  assert.match(await refused, /before step 2: step 1 opened a tab that is not shared.*\n.*\n\S+ is at "Form"/);
+  await unshared.close();
+  await tab.activate();
+
+  await rig.change({ type: 'share_everything', options: {} });
+  const guide = tab.ok('guide', { steps });
+  const opened = await openNew();
+  await atStep(opened, 2);
+  await nothingDrawn(tab);
+  await opened.ok('click', { selector: '#agree' });
+  await atStep(opened, 2);
+  await user(opened).click('#agree');
+  await atStep(opened, 3);
+  // The tab may be gone before it has acknowledged the click.
+  await Promise.all([
+    user(opened)
+      .click('#shut')
+      .catch(() => undefined),
+    atStep(tab, 4),
+  ]);
+  await tab.activate();
+  await user(tab).click('#save');
+  assert.match(await guide, /finished\.\nSteps: (\d done by the user[,.]\s){4}\S+ is at "Form"/);
+
+  const played = await tab.ok('guide', { steps, auto: true, timeoutMs: 0 });
+  assert.match(played, /step 1 opened a new tab, in which auto-play does not go on.*Pop-up \S+ opened/s);
 });
 
 test('Next, Back, Skip and Stop work above a modal dialog, under a strict CSP and hostile styles', async () => {

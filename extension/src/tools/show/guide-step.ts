@@ -16,6 +16,9 @@ const LOOK_AGAIN_MS = 300;
 /** A frame smaller than this has no room for the instruction. */
 const ROOMY = { width: 480, height: 360 };
 
+export const lookAgain = (): Promise<undefined> =>
+  new Promise((resolve) => setTimeout(() => resolve(undefined), LOOK_AGAIN_MS));
+
 export function actionOf(step: GuideStep): NonNullable<GuideStep['action']> {
   return step.action ?? (targetCount(step) > 0 ? 'click' : 'look');
 }
@@ -43,8 +46,7 @@ async function markAhead(tab: TabHandle, steps: GuideStep[], index: number, curr
 }
 
 async function untilPresent(tab: TabHandle, { signal }: Call, step: GuideStep): Promise<undefined> {
-  while (!signal.aborted && !(await unlessAbsent(findSpot(tab, step))))
-    await new Promise((resolve) => setTimeout(resolve, LOOK_AGAIN_MS));
+  while (!signal.aborted && !(await unlessAbsent(findSpot(tab, step)))) await lookAgain();
   return undefined;
 }
 

@@ -6,6 +6,7 @@ import { act } from '../act/engine.ts';
 import { requireValid, targetCount } from '../act/steps.ts';
 import { quote } from '../output/untrusted.ts';
 import { actionOf, type GuideStep, type StepEnd, showGuideStep } from './guide-step.ts';
+import { holds, Trail, type TrailEnd } from './guide-trail.ts';
 import { findSpot, requireOneTarget, unlessAbsent } from './targets.ts';
 
 type Arguments = ToolArguments['guide'];
@@ -42,11 +43,14 @@ class Tour {
   readonly log: string[] = [];
   /** What the last step of auto-play changed. */
   report?: string;
+  /** How many tabs auto-play had opened before its last step. */
+  private popups = 0;
 
   constructor(
     private readonly args: Arguments,
     private readonly tab: TabHandle,
     private readonly call: Call,
+    private readonly trail: Trail,
   ) {}
 
   /** Resolves with how it ended. */
@@ -54,9 +58,10 @@ class Tour {
     const { steps, auto, timeoutMs = CARD_LIFETIME_MS } = this.args;
     let index = 0;
     for (let step = steps[0]; step; step = steps[index]) {
-      const end = await (auto ? this.play(step, index) : this.show(step, timeoutMs));
+      const end = await (auto ? this.play(step, index) : this.trail.show(step, timeoutMs));
       if (!end) return `The user did not finish step ${index + 1} in time, and the guide is gone.`;
       if (end === 'stop') return `The user stopped the guide at step ${index + 1}. Do not show it again unasked.`;
+      if (end === 'left') return this.leftAt(index);
       if (end !== 'back') this.note(index, end === 'played' ? 'played' : WORDS[end]);
       index += end === 'back' ? -1 : 1;
     }
@@ -68,14 +73,22 @@ class Tour {
     this.call.stepDone(`${index + 1} ${words}`);
   }
 
-  private show(step: GuideStep, timeoutMs: number): Promise<StepEnd | undefined> {
-    return this.tab.display(timeoutMs, (tab, call) => showGuideStep(tab, call, this.args, step));
+  private leftAt(index: number): string {
+    const [tab, next] = this.args.auto
+      ? ['a new tab, in which auto-play does not go on', 'Call guide on that tab']
+      : ['a tab that is not shared with you', 'Ask for it with request_access, and call guide there'];
+    return `The guide ended before step ${index + 1}: step ${index} opened ${tab}. ${next} for the rest.`;
   }
 
-  private async play(step: GuideStep, index: number): Promise<StepEnd | 'played'> {
+  private async play(step: GuideStep, index: number): Promise<TrailEnd | 'played'> {
     const { tab, call } = this;
     const readingMs = Math.min(READING.leastMs + step.instruction.length * READING.msPerCharacter, READING.mostMs);
-    const end = await tab.waitForUser(() => this.show(step, this.args.timeoutMs ?? readingMs));
+    const show = (): Promise<StepEnd | undefined> =>
+      tab.display(this.args.timeoutMs ?? readingMs, (shown, errand) => showGuideStep(shown, errand, this.args, step));
+    const popups = (await tab.popups()).length;
+    if (popups > this.popups && !(await holds(tab, step))) return 'left';
+    this.popups = popups;
+    const end = await tab.waitForUser(show);
     if (end && end !== 'next') return end;
     if (actionOf(step) === 'look') return 'played';
     // Each step has its own place in the plan, or one approval would cover a later step that is just like it.
@@ -90,14 +103,15 @@ class Tour {
 export const guide: TabTool<'guide'> = async (args, tab, call) => {
   await check(tab, args);
   if (args.activate) await tab.activate();
-  const tour = new Tour(args, tab, call);
+  const trail = new Trail(tab, args);
+  const tour = new Tour(args, tab, call, trail);
   // The user goes on from step to step whether or not a caller waits. Only what the agent does needs one.
   const ending = await (args.auto ? tour.walk() : tab.waitInPage('guide', () => tour.walk()));
-  const { title, url } = await tab.info();
+  const { id, title, url } = await trail.atLatest(tab, call, async (last) => ({ id: last.id, ...(await last.info()) }));
   return [
     ending,
     tour.log.length > 0 && `Steps: ${tour.log.join(', ')}.`,
-    `${tab.id} is at ${quote(title, 120)} ${quote(url)}`,
+    `${id} is at ${quote(title, 120)} ${quote(url)}`,
     tour.report && `The last step played:\n${tour.report}`,
   ]
     .filter(Boolean)

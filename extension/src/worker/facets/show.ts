@@ -8,6 +8,7 @@ import type { TabGuard } from '../gate/guard.ts';
 import type { AskOptions, Page } from '../handles.ts';
 import { type ErrandWork, viewerOf } from '../show/errand.ts';
 import { clearHighlights, highlight } from '../show/highlights.ts';
+import { OpenedTabs } from '../show/opened-tabs.ts';
 import type { Recording } from '../show/recording.ts';
 import {
   claimEnded,
@@ -31,6 +32,7 @@ interface ShowFacet {
   display<T>(timeoutMs: number, show: ErrandWork<T | undefined>): Promise<T | undefined>;
   /** `waitForUser`, with word of it outside the page. */
   waitInPage<T>(kind: 'guide' | 'pick', wait: () => Promise<T>): Promise<T>;
+  watchOpenedTabs(): OpenedTabs;
   highlight(mark: Mark, durationMs: number): Promise<void>;
   clearHighlights(): number;
   /** Who is watching what the agent does here. */
@@ -84,6 +86,7 @@ export function showFacet(guard: TabGuard): ShowFacet {
     },
     display: (timeoutMs, show) => display(guard, timeoutMs, show),
     waitInPage: (kind, wait) => guard.tab.waitForUser(() => announced(guard, kind, wait)),
+    watchOpenedTabs: () => new OpenedTabs(guard),
     highlight: (mark, durationMs) => highlight(guard, mark, durationMs),
     clearHighlights: () => clearHighlights(guard),
     audience: () => ({ showCursor: guard.allowances().settings.showCursor, recordings: recordingsOf(viewerOf(guard)) }),

@@ -35,7 +35,11 @@ export function sendErrandsThrough(theGate: Gate): void {
  * A guide stays up between two calls, and a recording goes on after its call. Each piece of that work passes the gate
  * as a quiet read of the agent's own, so it ends at a revoke or a handoff, and sees nothing that the agent may not.
  */
-export async function errand<T>({ agent, tabId }: Viewer, signal: AbortSignal, work: ErrandWork<T>): Promise<T> {
+export async function errand<T>(
+  { agent, tabId }: Pick<Viewer, 'agent' | 'tabId'>,
+  signal: AbortSignal,
+  work: ErrandWork<T>,
+): Promise<T> {
   if (!gate) throw new Error('The gate has not started.');
   // In a conversation of its own, a frame of a video does not become the screenshot that the agent's points refer to.
   const job = new Errand({ ...agent, conversation: 'errand' });

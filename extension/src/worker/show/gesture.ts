@@ -14,7 +14,5 @@ export async function readForUser<T>(
   const tab = await getTab(chromeId);
   if (!tab) throw tabNotFound();
   const tabId = state.handleOf(chromeId);
-  return state.consent.forGesture(tab, (id) =>
-    errand({ agent: { id, name: t('name') }, tabId, chromeId }, signal, work),
-  );
+  return state.consent.forGesture(tab, (id) => errand({ agent: { id, name: t('name') }, tabId }, signal, work));
 }

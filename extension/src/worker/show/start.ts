@@ -1,6 +1,7 @@
 import type { Core } from '../state/tab-events.ts';
 import { serveChatPicker } from './chat-picker.ts';
 import { sendErrandsThrough } from './errand.ts';
+import { judgeOpenedTabsBy } from './opened-tabs.ts';
 import { followRecordedTabs } from './recordings.ts';
 import { recordTasks } from './task-videos.ts';
 
@@ -10,5 +11,6 @@ export function startShow(ready: Promise<Core>): void {
     sendErrandsThrough(gate);
     followRecordedTabs(state);
     recordTasks(state);
+    judgeOpenedTabsBy(state);
   });
 }
