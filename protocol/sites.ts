@@ -1,10 +1,15 @@
 // How sites are written and compared, in the site filter and for skills and memory.
 
+/** One decision of the gate asks about the same address many times. */
+let last: { url: string; address?: Readonly<URL> } = { url: '' };
+
 /** The address that decides whose content a URL shows: `blob:`, `filesystem:` and `view-source:` wrap another. */
-export function parseAddress(url: string): URL | undefined {
+export function parseAddress(url: string): Readonly<URL> | undefined {
+  if (url === last.url) return last.address;
   const address = URL.parse(url.replace(/^(?:(?:blob|filesystem|view-source):)+/i, '')) ?? undefined;
   // "example.com." is the same site as "example.com".
   if (address?.hostname.endsWith('.')) address.hostname = address.hostname.replace(/\.+$/, '');
+  last = { url, address };
   return address;
 }
 

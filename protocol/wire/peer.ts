@@ -1,6 +1,6 @@
 import { CHUNK_METHOD, ChunkJoiner, safeLength, splitIntoChunks } from './chunks.ts';
 import { messageOf, NoAnswer, WireCode, WireError } from './errors.ts';
-import { isRecord } from './json.ts';
+import { isRecord, longestJson } from './json.ts';
 import { MAX_MESSAGE_LENGTH } from './limits.ts';
 
 export type Guard<T> = (value: unknown) => value is T;
@@ -17,8 +17,7 @@ export interface RequestMethod<Params, Result> extends NotificationMethod<Params
 export interface Transport {
   /** The largest frame that the other side accepts. */
   maxFrameBytes: number;
-  /** One message in both forms: Chrome's port takes the object, a stream the text. */
-  send(message: object, json: string): void;
+  send(message: object): void;
   close(): void;
 }
 
@@ -149,17 +148,18 @@ export class Peer {
   private send(message: object): void {
     if (!this.open) return;
     const { transport } = this;
-    const json = JSON.stringify(message);
+    const limit = safeLength(transport.maxFrameBytes);
+    // Chrome's port makes its own text of a message, and a large result takes long to write out twice.
+    const json = longestJson(message) <= limit ? '' : JSON.stringify(message);
     if (json.length > MAX_MESSAGE_LENGTH) {
       throw new WireError(WireCode.tooLarge, `A message of ${json.length} characters is too long to send.`);
     }
-    if (json.length <= safeLength(transport.maxFrameBytes)) {
-      transport.send(message, json);
+    if (json.length <= limit) {
+      transport.send(message);
       return;
     }
     for (const params of splitIntoChunks(json, transport.maxFrameBytes)) {
-      const chunk = { jsonrpc: '2.0', method: CHUNK_METHOD, params };
-      transport.send(chunk, JSON.stringify(chunk));
+      transport.send({ jsonrpc: '2.0', method: CHUNK_METHOD, params });
     }
   }
 }

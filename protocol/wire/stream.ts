@@ -9,7 +9,7 @@ export function streamPeer(input: Readable, output: Writable, side: 'host' | 'ex
   const reader = new FrameReader(side === 'host' ? MAX_FRAME_TO_HOST : MAX_FRAME_TO_EXTENSION);
   const peer = new Peer({
     maxFrameBytes: side === 'host' ? MAX_FRAME_TO_EXTENSION : MAX_FRAME_TO_HOST,
-    send: (_, json) => output.write(encodeFrame(json)),
+    send: (message) => output.write(encodeFrame(JSON.stringify(message))),
     close: () => output.end(() => input.destroy()),
   });
   input.on('data', (piece: Buffer) => {

@@ -16,7 +16,8 @@ const echo = { name: 'echo', isParams: anything, isResult: anything };
 function pair(maxFrameBytes = 200) {
   const towards = (other) => ({
     maxFrameBytes,
-    send(message, json) {
+    send(message) {
+      const json = JSON.stringify(message);
       assert.ok(Buffer.byteLength(json) <= maxFrameBytes);
       if (message.method === 'wire/chunk') assert.ok(message.params.data.isWellFormed());
       other().receive(JSON.parse(Buffer.from(json).toString()));
