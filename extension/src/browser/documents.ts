@@ -1,5 +1,7 @@
 import { ToolError } from '../../../protocol/errors.ts';
-import { type FromPage, PAGE_PORT, type PageReply, type PageRequest, type ToPage } from '../page/messages.ts';
+import { PAGE_PORT } from '../page/messages.ts';
+import { DocumentPort, documentGone } from './document-port.ts';
+import { forgetHoverRules } from './hover-rules.ts';
 import { getTab } from './tabs.ts';
 
 export interface BrowserFrame {
@@ -7,10 +9,6 @@ export interface BrowserFrame {
   parentDocumentId?: string;
   frameId: number;
   url: string;
-}
-
-export function documentGone(): ToolError {
-  return new ToolError('NAVIGATED', 'The page was replaced during the call.', 'Take a new outline.');
 }
 
 export async function topFrame(tabId: number): Promise<BrowserFrame | undefined> {
@@ -27,62 +25,8 @@ export async function allFrames(tabId: number): Promise<BrowserFrame[]> {
   return ordered;
 }
 
-/** A Port ends with its document, whereas `executeScript` can land in the one that replaced it. */
-export class DocumentPort {
-  readonly origin: Promise<string>;
-  private readonly closing = new AbortController();
-  readonly gone: AbortSignal = this.closing.signal;
-  private readonly pending = new Map<number, PromiseWithResolvers<PageReply>>();
-  private nextId = 1;
-
-  constructor(private readonly port: chrome.runtime.Port) {
-    const greeting = Promise.withResolvers<string>();
-    this.origin = greeting.promise;
-    port.onMessage.addListener((message: FromPage) => {
-      if ('origin' in message) greeting.resolve(message.origin);
-      else if ('id' in message) this.pending.get(message.id)?.resolve(message);
-      else if (this.pending.has(message.late)) this.send({ goOn: message.late });
-    });
-    port.onDisconnect.addListener(() => {
-      // Reading it marks it as handled; the cause is always that the document went.
-      void chrome.runtime.lastError;
-      this.closing.abort(documentGone());
-    });
-    this.gone.addEventListener('abort', () => {
-      for (const waiter of [greeting, ...this.pending.values()]) waiter.reject(this.gone.reason);
-    });
-  }
-
-  async request(request: Omit<PageRequest, 'id' | 'sentAt'>, signal: AbortSignal): Promise<PageReply> {
-    signal.throwIfAborted();
-    this.gone.throwIfAborted();
-    const id = this.nextId++;
-    const reply = Promise.withResolvers<PageReply>();
-    const cancel = (): void => {
-      if (!this.gone.aborted) this.send({ cancel: id });
-      reply.reject(signal.reason);
-    };
-    this.pending.set(id, reply);
-    signal.addEventListener('abort', cancel);
-    try {
-      this.send({ ...request, id, sentAt: Date.now() });
-      return await reply.promise;
-    } finally {
-      this.pending.delete(id);
-      signal.removeEventListener('abort', cancel);
-    }
-  }
-
-  close(): void {
-    this.port.disconnect();
-    this.closing.abort(documentGone());
-  }
-
-  private send(message: ToPage): void {
-    this.port.postMessage(message);
-  }
-}
-
+const PORT_WAIT_MS = 1000;
+const expected = new Map<string, (port: chrome.runtime.Port) => void>();
 const ports = new Map<string, { tabId: number; port: Promise<DocumentPort> }>();
 
 /** Puts the page script in a document, once, and resolves when it has answered. */
@@ -97,6 +41,7 @@ export function connectDocument(tabId: number, documentId: string): Promise<Docu
 }
 
 export function disconnectTab(tabId: number): void {
+  forgetHoverRules(tabId);
   for (const [documentId, entry] of ports) {
     if (entry.tabId !== tabId) continue;
     ports.delete(documentId);
@@ -104,15 +49,31 @@ export function disconnectTab(tabId: number): void {
   }
 }
 
+/** The page script opens the Port as it starts, which spares a new page the wait for two more messages. */
 async function open(tabId: number, documentId: string): Promise<DocumentPort> {
+  const opened = Promise.withResolvers<DocumentPort>();
+  expected.set(documentId, (port) => opened.resolve(new DocumentPort(port, tabId)));
   const target = { tabId, documentIds: [documentId] };
-  const [injected] = await chrome.scripting
-    .executeScript({ target, files: ['dist/page.js'], injectImmediately: true })
-    .catch(async (error: Error) => Promise.reject((await hasCrashed(tabId)) ? pageCrashed() : explainRefusal(error)));
-  if (injected?.documentId !== documentId) throw documentGone();
-  const port = new DocumentPort(chrome.tabs.connect(tabId, { name: PAGE_PORT, documentId }));
-  await port.origin;
-  return port;
+  const inject = async (): Promise<DocumentPort> => {
+    const [injected] = await chrome.scripting
+      .executeScript({ target, files: ['dist/page.js'], injectImmediately: true })
+      .catch(async (error: Error) => Promise.reject((await hasCrashed(tabId)) ? pageCrashed() : explainRefusal(error)));
+    if (injected?.documentId !== documentId) throw documentGone();
+    // A document that goes at this very moment may take its Port along.
+    await new Promise((resolve) => setTimeout(resolve, PORT_WAIT_MS));
+    throw documentGone();
+  };
+  return Promise.race([opened.promise, inject()]).finally(() => expected.delete(documentId));
+}
+
+/** Call at start-up. */
+export function listenForDocuments(): void {
+  chrome.runtime.onConnect.addListener((port) => {
+    if (port.name !== PAGE_PORT) return;
+    const take = expected.get(port.sender?.documentId ?? '');
+    if (take) take(port);
+    else port.disconnect();
+  });
 }
 
 /** It fails when the document has gone, which the next request says in words that name no address. */

@@ -2,6 +2,7 @@ import { ToolError } from '../../../protocol/errors.ts';
 import { shadowRootsMet } from './dom/shadow.ts';
 import { type FromPage, PAGE_PORT, type PageCall, type PageRequest, type ToPage } from './messages.ts';
 import { methods } from './methods.ts';
+import { adoptHoverRules, shareHoverRules } from './outline/hover-rules.ts';
 import { configureRefs, nextRefNumber } from './refs.ts';
 import { lendKit } from './show/kit.ts';
 
@@ -34,13 +35,17 @@ function serve(port: chrome.runtime.Port): void {
     if (!call.signal.aborted)
       send({ id: request.id, nextRef: nextRefNumber(), shadowRootsMet: shadowRootsMet(), ...reply });
   };
+  shareHoverRules((hoverRules) => send({ hoverRules }));
   port.onDisconnect.addListener(() => {
+    void chrome.runtime.lastError;
     for (const call of running.values()) call.abort();
   });
   port.onMessage.addListener((message: ToPage) => {
     if ('cancel' in message) {
       late.delete(message.cancel);
       running.get(message.cancel)?.abort();
+    } else if ('hoverRules' in message) {
+      adoptHoverRules(message.hoverRules);
     } else if ('goOn' in message) {
       const request = late.get(message.goOn);
       late.delete(message.goOn);
@@ -53,13 +58,12 @@ function serve(port: chrome.runtime.Port): void {
       void answer(message);
     }
   });
-  send({ origin });
 }
 
 // A restarted worker injects this script again, and the first copy holds the refs.
-if (!chrome.runtime.onConnect.hasListeners()) {
+const CONNECT = Symbol.for(PAGE_PORT);
+if (!(CONNECT in globalThis)) {
   lendKit(methods);
-  chrome.runtime.onConnect.addListener((port) => {
-    if (port.name === PAGE_PORT) serve(port);
-  });
+  Reflect.set(globalThis, CONNECT, () => serve(chrome.runtime.connect({ name: PAGE_PORT })));
 }
+Reflect.get(globalThis, CONNECT)();

@@ -22,12 +22,14 @@ export interface PageRequest {
   firstRef: number;
 }
 
-export type ToPage = PageRequest | { cancel: number } | { goOn: number };
-
-/** Sent first. An about:blank or srcdoc document has the origin of whoever made it, which its URL does not show. */
-interface Greeting {
-  origin: string;
+/** What was found in a large style sheet, which the site's next page is likely to have too. */
+export interface HoverRules {
+  url: string;
+  count: number;
+  selectors: string[];
 }
+
+export type ToPage = PageRequest | { cancel: number } | { goOn: number } | { hoverRules: HoverRules };
 
 export interface PageReply {
   id: number;
@@ -38,4 +40,4 @@ export interface PageReply {
 }
 
 /** `late` names a request that came late. The worker answers `goOn`, unless it has cancelled it. */
-export type FromPage = Greeting | PageReply | { late: number };
+export type FromPage = PageReply | { late: number } | { hoverRules: HoverRules };

@@ -1,3 +1,4 @@
+import { listenForDocuments } from '../browser/documents.ts';
 import { forgetTabsOnChange } from '../browser/tab-memory.ts';
 import { getTab } from '../browser/tabs.ts';
 import { hideSecrets } from '../saved/echoes.ts';
@@ -85,6 +86,7 @@ async function start(): Promise<Core> {
 }
 
 forgetTabsOnChange();
+listenForDocuments();
 const ready: Promise<Core> = start();
 followTabs(ready);
 startPresets(ready);

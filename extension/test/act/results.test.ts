@@ -168,6 +168,25 @@ describe('batches', () => {
     assert.equal(await fieldValue(tab, '#next'), 'c');
   });
 
+  test('a field that the one before it renames a moment later is still filled', async () => {
+    const tab = await open(`<input aria-label=Country oninput="postMessage('')"><input id=zip aria-label=Postcode>
+      <script>onmessage = () => { zip.ariaLabel = 'ZIP' }</script>`);
+    const outline = await tab.ok('get_dom_snapshot');
+    await act(
+      tab,
+      { action: 'type', ref: refIn(outline, 'Country'), text: 'US' },
+      { action: 'type', ref: refIn(outline, 'Postcode'), text: '10001' },
+    );
+    assert.equal(await fieldValue(tab, '#zip'), '10001');
+  });
+
+  test('of many removed lines, the first are told and the rest counted', async () => {
+    const rows = Array.from({ length: 8 }, (_, row) => `<p>Row ${row}`).join('');
+    const tab = await open(`<div id=rows>${rows}</div><button onclick="rows.remove()">Clear</button>`);
+    const reply = await tab.ok('click', { selector: 'button' });
+    assert.match(reply, /\n- "Row 0"\n- "Row 1"\n- "Row 2"\n… 5 more removed lines\n/);
+  });
+
   test('a batch stops at the first failure, and says what was done and what changed', async () => {
     const tab = await open(
       `<button id=a onclick="this.after('Opened')">A</button><button id=b disabled>B</button><button id=c>C</button>${logging('click')}`,

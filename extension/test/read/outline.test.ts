@@ -261,6 +261,42 @@ test('finds a closed shadow root on a span among thousands', async () => {
   assert.deepEqual(lines, ['[e] button "Inside"']);
 });
 
+test('finds the closed shadow roots of a class of spans among thousands of another', async () => {
+  const host =
+    '<span class=chip><template shadowrootmode="closed"><button><slot></slot></button></template>Chip</span>';
+  const tab = await rig.openShared(`<p>${repeat(3001, () => '<span class=word>x</span>')}</p>${host.repeat(60)}`);
+  assert.deepEqual(await outlineOf(tab, { filter: 'interactive' }), Array(60).fill('[e] button "Chip"'));
+});
+
+test("an outline of the controls tells a link's page once, and keeps a route", async () => {
+  const links = ['/a.html#one', '/a.html#two', '/b.html?q=1#one', '#top', '/app#/inbox', '#!/sent'];
+  const html = `${links.map((href) => `<a href="${href}">Go</a>`).join(' ')} <a href=/b.html#x aria-current=page>Stay</a>`;
+  assert.deepEqual(await outline(html, { filter: 'interactive' }), [
+    '[e] link "Go" /a.html',
+    '[e] link "Go"',
+    '[e] link "Go" /b.html?q=1',
+    '[e] link "Go"',
+    '[e] link "Go" /app#/inbox',
+    '[e] link "Go" #!/sent',
+    '[e] link "Stay" /b.html current',
+  ]);
+});
+
+test("a large sheet's pointers on hover hold on the site's next page, until the sheet changes", async () => {
+  let rules = '.tag:hover { cursor: pointer }';
+  rig.site.route('/large.css', (_request, response) => {
+    response.writeHead(200, { 'content-type': 'text/css', 'cache-control': 'no-store' });
+    response.end(rules + repeat(600, () => '.other { color: red }'));
+  });
+  const tab = await rig.openShared('<link rel=stylesheet href=/large.css><p class=tag>Tag</p><p class=chip>Chip</p>');
+  assert.deepEqual(await outlineOf(tab), ['[e] clickable "Tag"', '"Chip"']);
+  await tab.ok('navigate', { history: 'reload' });
+  assert.deepEqual(await outlineOf(tab), ['[e] clickable "Tag"', '"Chip"']);
+  rules += '.chip:hover { cursor: pointer }';
+  await tab.ok('navigate', { history: 'reload' });
+  assert.deepEqual(await outlineOf(tab), ['[e] clickable "Tag"', '[e] clickable "Chip"']);
+});
+
 test('an outline of the controls gives each list of options once, and none that cannot be chosen', async () => {
   const list = (name, more = '') => `<select aria-label="${name}" ${more}><option>S<option>M</select>`;
   const tab = await rig.openShared(`<h2>Sizes</h2>${list('A', 'disabled')}${list('B')}${list('C', 'required')}`);

@@ -1,4 +1,4 @@
-import { documentGone } from '../documents.ts';
+import { documentGone } from '../document-port.ts';
 
 /** By the signal that ends with a document's Port. */
 const injected = new WeakSet<AbortSignal>();

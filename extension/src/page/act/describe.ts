@@ -1,4 +1,3 @@
-import type { Step } from '../../../../protocol/generated/types.ts';
 import { command } from '../../page-main/action/channel.ts';
 import { FRAME_SELECTOR } from '../dom/frames.ts';
 import { matches } from '../dom/native.ts';
@@ -8,9 +7,9 @@ import { frameGeometry } from './aim.ts';
 import { parseChord } from './chords.ts';
 import { controlFor, factsOf } from './facts.ts';
 import { resolve } from './targets.ts';
-import type { Described, Target } from './types.ts';
+import type { Described, Question } from './types.ts';
 
-export function describeStep({ step, target }: { step: Step; target: Target }): Described {
+export function describeStep({ step, target }: Question): Described {
   const element = resolve(target);
   const { point } = target;
   const [ref, hooked] = [refOf(element), command({ do: 'ping' })];

@@ -1,9 +1,11 @@
 import type { PageCall } from '../messages.ts';
+import { liveElementOf } from '../refs.ts';
 import { aim, scrollTo } from './aim.ts';
 import { choose, confirmToggled, needsToggling, select } from './choose.ts';
 import { chordOf, parseChord } from './chords.ts';
 import { formOf, formProperty, isEditable, isSubmitButton, lineage } from './controls.ts';
 import { applyHoverStyles } from './css-hover.ts';
+import { describeStep } from './describe.ts';
 import { drag } from './drag.ts';
 import { label, refusal } from './errors.ts';
 import { focusedElement } from './focus.ts';
@@ -25,7 +27,9 @@ export async function perform(performance: Performance, call: PageCall): Promise
   try {
     if (isLate(call)) throw refusal('TIMEOUT', 'The page was too slow.', 'Read the page, then try again.');
     const result = task.step.action === 'type' ? await runType(task, call) : { note: await run(task) };
-    return { ...takeHappenings(), ...result };
+    const { next } = task;
+    const isThere = next?.target.ref !== undefined && liveElementOf(next.target.ref) !== undefined;
+    return { ...takeHappenings(), ...result, next: isThere ? describeStep(next) : undefined };
   } finally {
     endStep();
   }

@@ -34,6 +34,11 @@ export interface Resolved {
   point?: Point;
 }
 
+export interface Question {
+  step: Step;
+  target: Target;
+}
+
 export interface Described extends Resolved {
   facts: StepFacts;
   chord?: Chord;
@@ -69,6 +74,8 @@ export interface Performance extends Resolved {
   to?: Resolved;
   /** In place of `to`, for a drag that ends in another frame: that point, measured from this viewport's corner. */
   beyond?: Point;
+  /** The next step, if it follows at once in this document. Describing it in the reply saves a request. */
+  next?: Question;
   watch: Watch;
 }
 
@@ -90,6 +97,8 @@ export interface Happenings {
 }
 
 export interface Performed extends Happenings {
+  /** Missing if its target cannot be found. */
+  next?: Described;
   /** For the agent. Page text in it is quoted. */
   note?: string;
   /** Typing changed what Enter would do, so Enter was not pressed and has to be judged afresh. */

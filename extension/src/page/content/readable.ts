@@ -1,6 +1,5 @@
 import { highlightedCode } from '../dom/code.ts';
 import { attribute } from '../dom/native.ts';
-import { pushesAt, pushesIn } from '../dom/pushed.ts';
 import { FIELD_TAGS, FRAME_TAGS } from '../dom/role.ts';
 import { isSecretField } from '../dom/secrets.ts';
 import { type Ink, isInked, isUsable, type Sight, sightAt, sightOf } from '../dom/sight.ts';
@@ -18,6 +17,12 @@ export interface Sink {
   frame(element: Element): void;
 }
 
+interface Level extends Ink {
+  outer: Level | undefined;
+  sight: Sight;
+  asWritten: boolean | undefined;
+}
+
 /** A form field as a word in a text. */
 function fieldText(field: Element): string {
   if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(({ label }) => label).join(', ');
@@ -30,6 +35,7 @@ function fieldText(field: Element): string {
 }
 
 function spaced(text: string): string {
+  if (text === ' ') return text;
   const words = flatten(text);
   if (!words) return /\s/.test(text) ? ' ' : '';
   return (/^\s/.test(text) ? ' ' : '') + words + (/\s/.test(text.at(-1) ?? '') ? ' ' : '');
@@ -37,13 +43,13 @@ function spaced(text: string): string {
 
 /** Feeds `sink` with what is drawn under `root`. Returns whether it got to the end. */
 export function readInto(sink: Sink, root: Element): boolean {
-  const levels: (Ink & { sight: Sight; asWritten?: boolean })[] = [];
-  let level: (typeof levels)[number] = { sight: sightAt(parentOf(root)), pushes: pushesAt(parentOf(root)) };
+  const around = sightAt(parentOf(root));
+  let level: Level | undefined;
   const isLate = timeLimit();
-  const feed = (text: string): boolean => {
-    if (level.style && /[\n\t]| {2}/.test(text)) level.asWritten ??= keepsSpaces(level.style);
+  const feed = (parent: Level, text: string): boolean => {
+    if (/[\n\t]| {2}/.test(text)) parent.asWritten ??= keepsSpaces(parent.style);
     if (sink.full) visitor.done = true;
-    else sink.text(level.asWritten ? tidy(text) : spaced(text), level.asWritten === true);
+    else sink.text(parent.asWritten ? tidy(text) : spaced(text), parent.asWritten === true);
     return !visitor.done;
   };
   const visitor: Visitor = {
@@ -51,10 +57,11 @@ export function readInto(sink: Sink, root: Element): boolean {
       if (sink.full || isLate()) visitor.done = true;
       const style = getComputedStyle(element);
       const { display } = style;
-      const sight = sightOf(element, tag, style, display, level.sight);
+      const parent = level?.sight ?? around;
+      const sight = sightOf(element, tag, style, display, parent);
       if (sight === 'gone' || visitor.done) return false;
       if (FRAME_TAGS.has(tag) || FIELD_TAGS.has(tag)) {
-        if (!isUsable(element, tag, sight, level.sight)) return false;
+        if (!isUsable(element, tag, sight, parent)) return false;
         const value = tidy(fieldText(element));
         if (FRAME_TAGS.has(tag)) sink.frame(element);
         else if (value) sink.text(` [${value}] `, value.includes('\n'));
@@ -62,20 +69,30 @@ export function readInto(sink: Sink, root: Element): boolean {
       }
       // What is not drawn still parts its neighbours, but is no picture or link.
       sink.open(element, sight === 'shown' ? tag : 'span', display);
-      levels.push(level);
-      level = { tag, sight, style, pushes: pushesIn(element, style, display, level.pushes) };
+      level = {
+        element,
+        tag,
+        style,
+        display,
+        sight,
+        outer: level,
+        pushes: undefined,
+        drawsText: undefined,
+        asWritten: undefined,
+      };
       const code = sight === 'shown' ? highlightedCode(element, tag) : undefined;
       if (code === undefined) return true;
-      feed(code);
+      feed(level, code);
       visitor.leave?.(element);
       return false;
     },
     leave() {
       sink.close();
-      level = levels.pop() ?? level;
+      level = level?.outer;
     },
     text(node) {
-      if (level.sight === 'shown') eachChunk(node, (chunk) => !isInked(level, node, chunk) || feed(chunk));
+      const parent = level;
+      if (parent?.sight === 'shown') eachChunk(node, (chunk) => !isInked(parent, node, chunk) || feed(parent, chunk));
     },
   };
   walk(root, visitor);

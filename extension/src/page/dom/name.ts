@@ -10,6 +10,7 @@ import {
   nextSibling,
   queryAll,
   referencedBy,
+  styleOf,
   tagOf,
 } from './native.ts';
 import { CONTROL_ROLES, FIELD_TAGS, NAMED_BY_CONTENT, roleOf } from './role.ts';
@@ -105,7 +106,7 @@ class Content implements Visitor {
     const isRoot = element === this.root;
     if (NEVER_READ.has(tag)) return this.skip();
     if (element === this.owner && !isRoot) return this.add(' ');
-    const style = getComputedStyle(element);
+    const style = styleOf(element);
     const { display } = style;
     if (display === 'none' && !this.withHidden && !isRoot) return false;
     const visible = (this.withHidden || style.visibility === 'visible') && (FIELD_TAGS.has(tag) || !isMasked(style));
@@ -164,6 +165,7 @@ class Content implements Visitor {
 }
 
 function fromElements(owner: Element, sources: Element[]): string | undefined {
+  if (sources.length === 0) return undefined;
   // A text area's children are its first value.
   const readable = sources.filter((source) => source !== owner || !isSecretField(owner));
   return (
@@ -180,13 +182,7 @@ function fromLabelledBy(element: Element): string | undefined {
 
 function fromContent(element: Element, tag: string): Name {
   const only = firstChild(element);
-  if (
-    only &&
-    !nextSibling(only) &&
-    isText(only) &&
-    !shadowRootOf(element, tag) &&
-    !isMasked(getComputedStyle(element))
-  ) {
+  if (only && !nextSibling(only) && isText(only) && !shadowRootOf(element, tag) && !isMasked(styleOf(element))) {
     const text = flatten(textOf(only, MAX_RAW));
     if (text) return { text, complete: true };
   }

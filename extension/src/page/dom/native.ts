@@ -44,6 +44,21 @@ export const checkVisibility = (element: Element, options?: CheckVisibilityOptio
   elementMethods.checkVisibility.call(element, options);
 export const rootOf = (node: Node): Node => Node.prototype.getRootNode.call(node);
 
+let styled: { element: Element; style: CSSStyleDeclaration } | undefined;
+
+/** A computed style is live, so those who ask in turn about one element can share it. */
+export function styleOf(element: Element): CSSStyleDeclaration {
+  if (styled?.element !== element) styled = { element, style: getComputedStyle(element) };
+  return styled.style;
+}
+
+const COMMON_ATTRIBUTES = new Set(['alt', 'class', 'for', 'href', 'id', 'name', 'src', 'style', 'type', 'value']);
+const isCommon = (name: string): boolean => COMMON_ATTRIBUTES.has(name);
+
+/** Like `matches`, for a long selector of which each part needs a less common attribute. Most elements have none. */
+export const matchesRare = (element: Element, selector: string): boolean =>
+  !attributeNames(element).every(isCommon) && matches(element, selector);
+
 export const isElement = (node: Node): node is Element => nodeType(node) === Node.ELEMENT_NODE;
 export const isText = (node: Node): node is Text => nodeType(node) === Node.TEXT_NODE;
 

@@ -5,7 +5,7 @@ import { parentOf } from './tree.ts';
 const FAR = 100;
 
 /** A margin or indent that may have put the text under an element out of sight. Returns whether it did. */
-export type Push = (text: DOMRect) => boolean;
+type Push = (text: DOMRect) => boolean;
 
 const isOffPage = ({ right }: DOMRect): boolean => right + scrollX <= 0;
 
@@ -21,15 +21,26 @@ function byIndent(element: Element, style: CSSStyleDeclaration): Push {
   return (text) => (text.right <= left || text.left >= right) && (clips || isOffPage(text));
 }
 
+/** An element that a walk has entered. */
+export interface Entered {
+  element: Element;
+  style: CSSStyleDeclaration;
+  display: string;
+  /** Missing at the walk's root. */
+  outer: Entered | undefined;
+  /** Worked out when the first text under the element is met: most links and list items never need it. */
+  pushes: Push[] | undefined;
+}
+
 /** The pushes that apply in an element, given those of its parent. */
-export function pushesIn(element: Element, style: CSSStyleDeclaration, display: string, outer: Push[]): Push[] {
+function pushesIn(element: Element, style: CSSStyleDeclaration, display: string, outer: Push[]): Push[] {
   const pushes = Number.parseFloat(style.marginLeft) <= -FAR ? [...outer, byMargin(element)] : outer;
   const isIndented = display !== 'inline' && Math.abs(Number.parseFloat(style.textIndent)) >= FAR;
   return isIndented ? [...pushes, byIndent(element, style)] : pushes;
 }
 
 /** The same for an element met outside a walk. */
-export function pushesAt(element: Element | null): Push[] {
+function pushesAt(element: Element | null): Push[] {
   let pushes: Push[] = [];
   for (let step = element; step; step = parentOf(step)) {
     const style = getComputedStyle(step);
@@ -38,7 +49,19 @@ export function pushesAt(element: Element | null): Push[] {
   return pushes;
 }
 
-export function isPushedAway(text: Text, pushes: Push[]): boolean {
+function pushesOf(innermost: Entered): Push[] {
+  const unknown: Entered[] = [];
+  let known: Entered | undefined = innermost;
+  for (; known && !known.pushes; known = known.outer) unknown.push(known);
+  let pushes = known?.pushes ?? pushesAt(parentOf((unknown.at(-1) ?? innermost).element));
+  for (let level = unknown.pop(); level; level = unknown.pop()) {
+    pushes = level.pushes = pushesIn(level.element, level.style, level.display, pushes);
+  }
+  return pushes;
+}
+
+export function isPushedAway(text: Text, parent: Entered): boolean {
+  const pushes = parent.pushes ?? pushesOf(parent);
   if (pushes.length === 0) return false;
   const range = new Range();
   range.selectNodeContents(text);

@@ -1,5 +1,5 @@
 import { animationsOf, checkVisibility, hasAttribute, rectOf, tagOf } from './native.ts';
-import { isPushedAway, type Push } from './pushed.ts';
+import { type Entered, isPushedAway } from './pushed.ts';
 import { FIELD_TAGS } from './role.ts';
 import { isMasked } from './text.ts';
 import { parentOf } from './tree.ts';
@@ -103,22 +103,23 @@ export function sightOf(
 /** Whether the letters of text in this style are drawn. A gradient may show through letters that have no colour. */
 function drawsText(style: CSSStyleDeclaration): boolean {
   if (style.fontSize === '0px' || isMasked(style)) return false;
-  return !/^rgba\(.*, 0\)$/.test(style.color) || style.backgroundClip.includes('text') || style.textShadow !== 'none';
+  const { color } = style;
+  const isClear = color.startsWith('rgba(') && color.endsWith(', 0)');
+  return !isClear || style.backgroundClip.includes('text') || style.textShadow !== 'none';
 }
 
-/** An element's style, and what a walk has found out about the text in it. */
-export interface Ink {
-  tag?: string;
-  style?: CSSStyleDeclaration;
-  drawsText?: boolean;
-  pushes: Push[];
+/** What a walk has found out about an element and the text in it. */
+export interface Ink extends Entered {
+  tag: string;
+  drawsText: boolean | undefined;
 }
 
 /** False for words that are not drawn, too small or too clear to be seen, or pushed out of sight. */
 export function isInked(parent: Ink, node: Text, text: string): boolean {
-  if (!parent.style || !/\S/.test(text)) return true;
-  parent.drawsText ??= !FALLBACK_TAGS.has(parent.tag ?? '') && drawsText(parent.style);
-  return parent.drawsText && !isPushedAway(node, parent.pushes);
+  if (parent.drawsText && parent.pushes?.length === 0) return true;
+  if (!/\S/.test(text)) return true;
+  parent.drawsText ??= !FALLBACK_TAGS.has(parent.tag) && drawsText(parent.style);
+  return parent.drawsText && !isPushedAway(node, parent);
 }
 
 /** The sight of an element met outside a walk. */

@@ -13,6 +13,7 @@ import {
   type Scope,
   tagOf,
 } from './native.ts';
+import { perTask } from './per-task.ts';
 import { shadowRootOf } from './shadow.ts';
 
 export interface Visitor {
@@ -82,12 +83,17 @@ function slotOf(node: Node, root: ShadowRoot): Element | undefined {
   return [...root.querySelectorAll('slot')].find((slot) => slot.assignedNodes().includes(node));
 }
 
+/** A step goes through the ancestors of its target many times, and asking for a closed root is slow. */
+const plainParents = perTask(() => new Set<Element>());
+
 /** The parent as drawn: a slot, a shadow host or the plain parent. */
 export function parentOf(node: Node): Element | null {
   const parent = parentNode(node);
   if (parent instanceof ShadowRoot) return parent.host;
   if (!parent || !isElement(parent)) return null;
+  if (plainParents().has(parent)) return parent;
   const root = shadowRootOf(parent);
+  if (!root) plainParents().add(parent);
   return (root && slotOf(node, root)) ?? parent;
 }
 

@@ -1,7 +1,6 @@
 import { highlightedCode } from '../dom/code.ts';
 import { nameOf } from '../dom/name.ts';
-import { attribute, hasAttribute, isElement, matches, queryAll } from '../dom/native.ts';
-import { pushesAt, pushesIn } from '../dom/pushed.ts';
+import { attribute, hasAttribute, isElement, matches, matchesRare, queryAll, styleOf } from '../dom/native.ts';
 import { FIELD_TAGS, plainRoleOf, roleOf } from '../dom/role.ts';
 import { type Ink, isBlock, isInked, isPerceivable, isUsable, type Sight, sightAt, sightOf } from '../dom/sight.ts';
 import { CHUNK, eachChunk, flatten, keepsSpaces, tidy } from '../dom/text.ts';
@@ -9,11 +8,12 @@ import { closestDeep, containsDeep, parentOf, timeLimit, type Visitor, walk } fr
 import { classify, clickable, finish, HAS_HANDLER, spannedCells } from './classify.ts';
 import { detailOf, scrollDetail } from './detail.ts';
 import { isIconInRow } from './graphics.ts';
+import { hoverPointerSelector } from './hover-rules.ts';
 import { type Item, newItem } from './item.ts';
 import { resolveLabel } from './labels.ts';
 import { isOneTarget, listenersUnder } from './listeners.ts';
 import { isInFront } from './modal.ts';
-import { hoverPointerSelector, isInviting, isOwnTarget } from './pointer.ts';
+import { isInviting, isOwnTarget } from './pointer.ts';
 
 const MAY_BE_SPECIAL = `[role],[contenteditable],[inert],${HAS_HANDLER}`;
 const MAX_DEPTH = 40;
@@ -36,18 +36,22 @@ export interface Built {
   whole: boolean;
 }
 
-interface Level extends Ink {
+interface Context {
   sight: Sight;
-  block: boolean;
-  pointer: boolean;
   covered: boolean;
-  /** The item that this element opened, if any. */
-  item: Item | undefined;
   /** Where new items go. */
   holder: Item;
   /** The nearest item round it that takes clicks. */
   target: Item | undefined;
   depth: number;
+}
+
+interface Level extends Context, Ink {
+  outer: Level | undefined;
+  block: boolean;
+  pointer: boolean | undefined;
+  /** The item that this element opened, if any. */
+  item: Item | undefined;
 }
 
 const hasField = (label: Element): boolean => label instanceof HTMLLabelElement && label.control !== null;
@@ -63,8 +67,9 @@ function isDrawnArea(element: Element): boolean {
 class Builder implements Visitor {
   done = false;
   readonly top: Item;
-  private level: Level;
-  private readonly above: Level[] = [];
+  /** What lies round the root. */
+  private readonly around: Context;
+  private level: Level | undefined;
   private readonly labels: Item[] = [];
   private readonly fields = new Map<Node, Item>();
   private readonly isLate = timeLimit();
@@ -86,28 +91,18 @@ class Builder implements Visitor {
     this.room = maxChars ?? Number.POSITIVE_INFINITY;
     this.listeners = listenersUnder(root);
     this.top = newItem('plain', root, '', '', false);
-    const pointer = parent !== null && isInviting(getComputedStyle(parent).cursor);
-    const sight = sightAt(parent);
-    this.level = {
-      tag: undefined,
-      style: undefined,
-      pushes: pushesAt(parent),
-      sight,
-      block: true,
-      pointer,
-      covered,
-      item: undefined,
-      holder: this.top,
-      target: undefined,
-      depth: 0,
-    };
+    this.around = { sight: sightAt(parent), covered, holder: this.top, target: undefined, depth: 0 };
+  }
+
+  private get context(): Context {
+    return this.level ?? this.around;
   }
 
   enter(element: Element, tag: string): boolean {
     if (this.isLate()) this.done = true;
     if (this.options.skip?.(element, tag)) return this.flush();
-    const parent = this.level;
-    const style = getComputedStyle(element);
+    const parent = this.context;
+    const style = styleOf(element);
     const { display } = style;
     const sight = sightOf(element, tag, style, display, parent.sight);
     if (sight === 'gone') return (tag === 'input' || tag === 'area') && this.addUndrawn(element, tag);
@@ -115,14 +110,26 @@ class Builder implements Visitor {
     const block = isBlock(display);
     if (block) this.flush();
     else if (display !== 'inline' && display !== 'contents') this.run += ' ';
-    const pointer = isInviting(style.cursor) || (this.hoverPointer !== '' && matches(element, this.hoverPointer));
-    const { covered, holder, target, depth } = parent;
-    const pushes = pushesIn(element, style, display, parent.pushes);
-    const level: Level = { tag, style, pushes, sight, block, pointer, covered, item: undefined, holder, target, depth };
+    const level: Level = {
+      element,
+      tag,
+      style,
+      display,
+      sight,
+      block,
+      outer: this.level,
+      covered: parent.covered,
+      holder: parent.holder,
+      target: parent.target,
+      depth: parent.depth,
+      item: undefined,
+      pointer: undefined,
+      pushes: undefined,
+      drawsText: undefined,
+    };
     if (this.options.modal) level.covered = this.isCovered(element, style, block);
     const usable = sight === 'shown' || isUsable(element, tag, sight, parent.sight);
     if (usable && !this.open(element, tag, style, level)) return false;
-    this.above.push(parent);
     this.level = level;
     const code = sight === 'shown' ? highlightedCode(element, tag) : undefined;
     if (code === undefined) return true;
@@ -132,16 +139,17 @@ class Builder implements Visitor {
   }
 
   leave(element: Element): void {
-    const { item, block } = this.level;
+    if (!this.level) return;
+    const { item, block, outer } = this.level;
     if (item || block) this.flush();
     if (item) finish(item, element, this.isScope(element));
-    this.level = this.above.pop() ?? this.level;
-    if (item?.kind === 'cell') this.level.holder.children.push(...spannedCells(item));
+    this.level = outer;
+    if (item?.kind === 'cell') this.context.holder.children.push(...spannedCells(item));
   }
 
   text(node: Text): void {
-    if (this.level.sight !== 'shown') return;
-    eachChunk(node, (chunk) => !isInked(this.level, node, chunk) || this.append(node, chunk));
+    const { level } = this;
+    if (level?.sight === 'shown') eachChunk(node, (chunk) => !isInked(level, node, chunk) || this.append(node, chunk));
   }
 
   end(): void {
@@ -153,7 +161,7 @@ class Builder implements Visitor {
   private append(node: Element | Text, text: string): boolean {
     if (!this.runStart && text.trim()) {
       this.runStart = node;
-      this.runStyle = this.level.style;
+      this.runStyle = this.level?.style;
     }
     if (this.runStart) this.run += text;
     if (this.run.length >= CHUNK) this.flush();
@@ -166,7 +174,7 @@ class Builder implements Visitor {
 
   private isCovered(element: Element, style: CSSStyleDeclaration, block: boolean): boolean {
     const { modal } = this.options;
-    if (element === modal || !this.level.covered) return false;
+    if (element === modal || !this.context.covered) return false;
     // A modal dialog's menus and notices often lie outside it, and in front.
     const floats = block && (style.position === 'fixed' || style.position === 'absolute');
     return !(floats && modal && isInFront(element) && !containsDeep(element, modal));
@@ -174,7 +182,7 @@ class Builder implements Visitor {
 
   /** Adds the element's items, if it has any. Returns whether to go inside it. */
   private open(element: Element, tag: string, style: CSSStyleDeclaration, level: Level): boolean {
-    const special = matches(element, MAY_BE_SPECIAL);
+    const special = matchesRare(element, MAY_BE_SPECIAL);
     if (special && hasAttribute(element, 'inert')) level.covered = true;
     const role = special ? roleOf(element, tag) : plainRoleOf(element, tag);
     const found = role ? classify(element, tag, role, level.covered, this.isScope(element)) : undefined;
@@ -182,7 +190,7 @@ class Builder implements Visitor {
     const isPage = tag === 'html' || tag === 'body';
     const scroll = level.block && !isPage && !found?.complete && /auto|scroll/.test(style.overflow) && tag !== 'pre';
     const scrolled = scroll ? scrollDetail(element, style) : '';
-    if (tag === 'label' && !item && (hasField(element) || !level.pointer)) {
+    if (tag === 'label' && !item && (hasField(element) || !this.hasPointer(level))) {
       item = newItem('plain', element, 'label', '', level.covered);
       this.labels.push(item);
     } else if (scrolled) {
@@ -190,10 +198,7 @@ class Builder implements Visitor {
         item = newItem('container', element, 'region', nameOf(element, 'region'), level.covered);
       item.detail += scrolled;
     } else if (item?.kind !== 'control' && item?.kind !== 'frame' && !isPage) {
-      if (
-        this.takesClicks(element, tag, style, level) ||
-        (item?.kind !== 'container' && this.hasHandler(element, special))
-      ) {
+      if (this.takesClicks(level) || (item?.kind !== 'container' && this.hasHandler(element, special))) {
         item = this.makeClickable(element, item, level.covered);
         level.target = item;
       }
@@ -215,16 +220,30 @@ class Builder implements Visitor {
     return true;
   }
 
+  private hasPointer(level: Level): boolean {
+    const { element, style } = level;
+    level.pointer ??= isInviting(style.cursor) || (this.hoverPointer !== '' && matches(element, this.hoverPointer));
+    return level.pointer;
+  }
+
+  private inheritsPointer({ outer }: Level): boolean {
+    if (outer) return this.hasPointer(outer);
+    const parent = parentOf(this.root);
+    return parent !== null && isInviting(getComputedStyle(parent).cursor);
+  }
+
   /** By its cursor, or by its place in something clickable. */
-  private takesClicks(element: Element, tag: string, style: CSSStyleDeclaration, { pointer, target }: Level): boolean {
-    if (pointer && !this.level.pointer) return true;
+  private takesClicks(level: Level): boolean {
+    const { element, tag, style, target } = level;
+    const pointer = this.hasPointer(level);
+    if (pointer && !this.inheritsPointer(level)) return true;
     if (!target || isWidget(target) || !isElement(target.node)) return false;
     return (pointer && isOwnTarget(element, tag, style)) || isIconInRow(element, tag, style, target.node);
   }
 
   private hasHandler(element: Element, special: boolean): boolean {
     if (special && matches(element, HAS_HANDLER)) return true;
-    const { target } = this.level;
+    const { target } = this.context;
     return this.listeners.has(element) && !(target && isWidget(target)) && isOneTarget(element);
   }
 
@@ -236,7 +255,7 @@ class Builder implements Visitor {
 
   private add(item: Item): void {
     this.flush();
-    this.level.holder.children.push(item);
+    this.context.holder.children.push(item);
     // An outline of the controls drops much of their detail.
     const detail = this.options.interactive ? 0 : item.detail.length;
     if (item.kind === 'control' || item.kind === 'heading') this.spend(item.name.length + detail + 10);
@@ -255,7 +274,7 @@ class Builder implements Visitor {
     this.runStart = undefined;
     const asWritten = runStyle && /\n| {2}/.test(run) && keepsSpaces(runStyle);
     const text = asWritten ? tidy(run).trimEnd() : flatten(run);
-    const { holder, covered } = this.level;
+    const { holder, covered } = this.context;
     for (let start = 0; start < text.length; ) {
       const end = lineEnd(text, start);
       holder.children.push(newItem('text', runStart, 'text', text.slice(start, end), covered));
@@ -269,9 +288,9 @@ class Builder implements Visitor {
   /** Pages hide the real file input and draw a button of their own, and a map's areas are drawn by its image. */
   private addUndrawn(element: Element, tag: string): false {
     const isUpload = tag === 'input' && attribute(element, 'type') === 'file';
-    if (this.level.sight !== 'shown' || !(isUpload || isDrawnArea(element))) return false;
+    if (this.context.sight !== 'shown' || !(isUpload || isDrawnArea(element))) return false;
     const role = isUpload ? 'button' : 'link';
-    const item = newItem('control', element, role, nameOf(element), this.level.covered);
+    const item = newItem('control', element, role, nameOf(element), this.context.covered);
     item.detail = detailOf(element, tag, role, '', false) + (isUpload ? ' hidden' : '');
     this.add(item);
     this.fields.set(element, item);

@@ -14,7 +14,8 @@ const MARGIN = 300;
 const MAX_COMPARED_CHARS = 200_000;
 const MAX_RECORDS = 500;
 const MAX_PLACES = 30;
-const MAX_REMOVED = 12;
+/** The agent has seen the lines that went, so of a longer stretch it needs only the start. */
+const REMOVED = { whole: 5, start: 3 };
 const MAX_WATCH_MS = 10 * 60_000;
 
 /**
@@ -162,7 +163,7 @@ export function changesSince(before: Snapshot, maxChars: number): string {
   const removed = now.whole ? compared.removed : compared.removed.slice(0, MAX_RECORDS).filter(isGone);
   const least = compared.changed.reduce((depth, [, line]) => Math.min(depth, line.depth), Number.POSITIVE_INFINITY);
   const shownRemoved = fit(
-    removed.slice(0, MAX_REMOVED).map((line) => `- ${gist(line)}`),
+    removed.slice(0, removed.length > REMOVED.whole ? REMOVED.start : undefined).map((line) => `- ${gist(line)}`),
     compared.changed.length > 0 ? maxChars / 4 : maxChars,
   );
   const shownChanged = fit(

@@ -5,6 +5,7 @@ import {
   clientHeight,
   clientWidth,
   matches,
+  matchesRare,
   scrollHeight,
   scrollLeft,
   scrollTop,
@@ -106,7 +107,7 @@ function nativeDetail(element: Element, tag: string, role: string, name: string,
 export function detailOf(element: Element, tag: string, role: string, name: string, whole: boolean): string {
   const native = nativeDetail(element, tag, role, name, whole);
   const isField = tag === 'input' || tag === 'button' || tag === 'select' || tag === 'textarea';
-  const hasAria = matches(element, HAS_ARIA_STATE);
+  const hasAria = matchesRare(element, HAS_ARIA_STATE);
   if (!isField && !hasAria) return native;
   const states = new Set<string>();
   if (isField) for (const [selector, word] of NATIVE_STATES) if (matches(element, selector)) states.add(` ${word}`);

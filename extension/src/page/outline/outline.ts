@@ -7,6 +7,7 @@ import { elementOf } from '../refs.ts';
 import { type BuildOptions, type Built, buildItems } from './build.ts';
 import { findOverlays, type Overlays } from './modal.ts';
 import { type Line, marked, render } from './render.ts';
+import { renderControls } from './render-controls.ts';
 import { outside } from './view.ts';
 
 export interface OutlineRequest {
@@ -68,7 +69,7 @@ export function outline({ ref, interactive, maxChars, inView, viewBeyond }: Outl
   const status = pageStatus();
   if (status.pdf) return { text: 'document type=pdf\n', slots: [], whole: true, status, modal: false, elements: 0 };
   const optionsFor = ({ modal }: Overlays): BuildOptions => ({ maxChars: maxChars + SLACK, interactive, modal });
-  const told = ({ items, whole }: Built): Passage => passageOf(render(items, interactive), whole);
+  const told = ({ items, whole }: Built): Passage => passageOf((interactive ? renderControls : render)(items), whole);
   const [built, overlays] = withOverlays((found) => {
     if (ref) return buildItems(elementOf(ref), { ...optionsFor(found), scoped: true });
     return inView ? viewItems(found, optionsFor(found)) : documentItems(optionsFor(found));

@@ -1,10 +1,7 @@
 import { isElement } from '../dom/native.ts';
-import { shortened } from '../dom/text.ts';
 import { refOf } from '../refs.ts';
 import { withLines } from './classify.ts';
 import { type Item, quoted } from './item.ts';
-
-const MAX_NEAR = 60;
 
 export interface Line {
   item: Item;
@@ -15,8 +12,6 @@ export interface Line {
 
 /** Containers that are worth a ref: to scope an outline, or to scroll. */
 const SCOPES = /^(alertdialog|article|dialog|feed|form|grid|log|main|navigation|region|table|tabpanel|tree|treegrid)$/;
-
-const isOperable = (item: Item): boolean => / (clickable|scroll-[xy]=\S+)$/.test(item.detail);
 
 function hasRef(item: Item): boolean {
   if (item.kind === 'container') return SCOPES.test(item.role) || item.detail !== '';
@@ -31,11 +26,15 @@ export function describe(item: Item, withRef: boolean = hasRef(item), name: stri
   return `${ref}${item.role}${name && ` ${quoted(name)}`}${item.detail}`;
 }
 
+const isOnlyText = ({ kind, children }: Item): boolean =>
+  kind === 'text' || ((kind === 'plain' || kind === 'group') && children.every(isOnlyText));
+
 /** The cell's text, if that is all it holds. */
 export function plainCell(cell: Item): string | undefined {
-  const inside = withLines(cell.children);
-  if (cell.kind !== 'cell' || cell.detail || !inside.every((item) => item.kind === 'text')) return undefined;
-  const text = inside.map((item) => item.name).join(' ');
+  if (cell.kind !== 'cell' || cell.detail || !cell.children.every(isOnlyText)) return undefined;
+  const text = withLines(cell.children)
+    .map((item) => item.name)
+    .join(' ');
   return text.length < 1500 ? text : undefined;
 }
 
@@ -101,71 +100,9 @@ class Renderer {
   }
 }
 
-const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
-const ADDS_LITTLE = new RegExp(String.raw`^ (#(?![/!])\S+|placeholder=${QUOTED}|h\d(?= |$))`);
-const OPTIONS = new RegExp(
-  `^((?: multiple)?(?: value=(?:${QUOTED},?)+)?) options=((?:${QUOTED},?)+)( \\+\\d+ options)?`,
-);
-
-interface Listing {
-  lines: Line[];
-  /** For each list of options, the first control that has it. */
-  offered: Map<string, Element>;
-}
-
-/** Options are left out while they cannot be chosen, and a list that was given already is named by its control. */
-function withFewerOptions({ detail, node }: Item, { offered }: Listing): string {
-  return detail.replace(OPTIONS, (all, before: string, options: string, more?: string) => {
-    if (/ disabled[ a-z]*$/.test(detail)) return before;
-    if (more || !isElement(node)) return all;
-    const first = offered.get(options);
-    if (!first) offered.set(options, node);
-    return first ? `${before} options=same-as-${refOf(first)}` : all;
-  });
-}
-
-/** Beside a name, a placeholder, a heading's level and a target within the page add little. */
-function brief(item: Item, listing: Listing): Item {
-  const detail = withFewerOptions(item, listing);
-  return { ...item, detail: item.name ? detail.replace(ADDS_LITTLE, '') : detail };
-}
-
-function renderInteractive(items: Item[], depth: number, listing: Listing, context: Item | undefined): void {
-  for (const item of items) {
-    const { kind, role, name, children } = item;
-    const isKept =
-      kind === 'control' || kind === 'heading' || kind === 'frame' || role.endsWith('dialog') || isOperable(item);
-    if (isKept) {
-      const near = name || kind === 'frame' ? '' : firstText(children.length > 0 ? item : context);
-      listing.lines.push({
-        item,
-        depth,
-        text: describe(brief(item, listing)) + (near && ` near=${quoted(shortened(near, MAX_NEAR))}`),
-      });
-    }
-    renderInteractive(
-      children,
-      isKept ? depth + 1 : depth,
-      listing,
-      kind === 'group' || kind === 'row' ? item : context,
-    );
-  }
-}
-
-/** What tells one nameless control from the next, once the text round them is left out. */
-function firstText(item: Item | undefined): string {
-  if (!item || item.kind === 'text') return item?.name ?? '';
-  for (const child of item.children.slice(0, 10)) {
-    const text = firstText(child);
-    if (text) return text;
-  }
-  return '';
-}
-
-export function render(items: Item[], interactive = false): Line[] {
+export function render(items: Item[]): Line[] {
   const renderer = new Renderer();
-  if (interactive) renderInteractive(items, 0, { lines: renderer.lines, offered: new Map() }, undefined);
-  else renderer.all(items, 0);
+  renderer.all(items, 0);
   return renderer.lines;
 }
 

@@ -9,7 +9,7 @@ import { answerOf, type Planned, plan, planAhead } from './plan.ts';
 import { report, withProgress } from './report.ts';
 import { Run, type RunOptions } from './run.ts';
 import { probeAll, settle } from './settle.ts';
-import { isFill, requireValid } from './steps.ts';
+import { followsFill, requireValid } from './steps.ts';
 import { waitFor } from './wait.ts';
 
 /** Refusals that may only mean that the page has not yet caught up with the step before. */
@@ -39,6 +39,8 @@ class Batch {
   private unused?: DialogAnswer;
   private usedCarried = false;
   private dialogsBefore = 0;
+  /** The next step's target, as the page described it when the last step ended. */
+  private foreseen?: Located;
 
   constructor(
     private readonly run: Run,
@@ -48,9 +50,8 @@ class Batch {
   async take(step: Step, index: number): Promise<void> {
     const { run } = this;
     const previous = this.steps[index - 1];
-    const followsFill = previous && isFill(previous) && /^(type|select|check)$/.test(step.action);
     const waits = run.options.settle !== false || step.action === 'dialog' || previous?.action === 'navigate';
-    if (run.permit && waits && !followsFill && step.action !== 'wait') await settle(run);
+    if (run.permit && waits && !followsFill(step, previous) && step.action !== 'wait') await settle(run);
     if (step.action === 'dialog') return this.takeDialogStep(step, index);
     if (previous) this.requireNoSurprise(index - 1);
     if (step.action === 'wait') {
@@ -60,9 +61,11 @@ class Batch {
     }
     this.dialogsBefore = run.dialogs.length;
     const unsettled = run.permit !== undefined && run.rest === undefined;
-    await this.takeChange(step, index).catch(async (error: unknown) => {
-      const early = error instanceof ToolError && error.outcome === 'not_started' && MAY_BE_EARLY.has(error.code);
-      if (!early || !unsettled) throw error;
+    const { foreseen } = this;
+    this.foreseen = undefined;
+    await this.takeChange(step, index, foreseen).catch(async (error: unknown) => {
+      if (!unsettled || !(error instanceof ToolError) || error.outcome !== 'not_started') throw error;
+      if (!MAY_BE_EARLY.has(error.code) && !(foreseen && error.code === 'STALE_REF')) throw error;
       await settle(run);
       await this.takeChange(step, index);
     });
@@ -70,14 +73,17 @@ class Batch {
     this.unused = undefined;
   }
 
-  private async takeChange(step: Step, index: number): Promise<void> {
+  private async takeChange(step: Step, index: number, foreseen?: Located): Promise<void> {
     const { run } = this;
-    const first = await plan(run.tab, step, this.answerFor(index, this.unused));
+    const first = await plan(run.tab, step, this.answerFor(index, this.unused), foreseen);
     if (first.located?.customList) return this.chooseByClicks(step, index, first.located);
     const { permit, planned } = await this.authorize(step, index, first);
     const { located } = planned;
     if (!located) return navigate(run, permit, step);
-    const unsent = await stepInPage(run, permit, step, located, planned);
+    const following = this.steps[index + 1];
+    const atOnce = following && followsFill(following, step) ? following : undefined;
+    const { unsent, next } = await stepInPage(run, permit, step, located, planned, atOnce);
+    if (next && !next.entersFrame) this.foreseen = { ...next, page: located.page };
     if (unsent) await this.takeChange({ action: 'press', ref: located.facts.control?.ref, key: 'Enter' }, index);
   }
 

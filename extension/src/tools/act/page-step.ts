@@ -6,7 +6,7 @@ import { showStep } from '../show/activity.ts';
 import { type TrustedSender, trustedInput } from '../trusted/input.ts';
 import { dropPointBeyond } from './drop-point.ts';
 import { sendFiles } from './files.ts';
-import { type Located, throughFrames } from './locate.ts';
+import { type Located, questionFor, throughFrames } from './locate.ts';
 import type { Planned } from './plan.ts';
 import type { Run } from './run.ts';
 import { targetCount } from './steps.ts';
@@ -14,14 +14,15 @@ import { targetCount } from './steps.ts';
 /** A page with more frames of its own than this is not watched in all of them. */
 const MAX_OWN_FRAMES = 5;
 
-/** Takes a step that has a target in a page. Resolves with whether its Enter is still to be pressed. */
+/** Takes a step that has a target in a page. `following` is the next step, if nothing is waited for before it. */
 export async function stepInPage(
   run: Run,
   permit: Permit,
   step: Step,
   located: Located,
   planned: Planned,
-): Promise<boolean> {
+  following?: Step,
+): Promise<Pick<Performed, 'unsent' | 'next'>> {
   const { tab } = run;
   const { page, ref, point, facts } = located;
   const scrollsIntoView = step.action === 'scroll' && step.dx === undefined && step.dy === undefined;
@@ -38,7 +39,8 @@ export async function stepInPage(
   const far = planned.to?.page.documentId === page.documentId ? undefined : planned.to;
   const beyond = far && (await dropPointBeyond(run, permit, located, far));
   const to = planned.to && !far ? { ref: planned.to.ref, point: planned.to.point } : undefined;
-  const performance: Performance = { step, ref, point, facts, to, beyond, secret, watch: run.watch };
+  const next = following?.ref ? questionFor(following, { ref: following.ref }) : undefined;
+  const performance: Performance = { step, ref, point, facts, to, beyond, secret, next, watch: run.watch };
   run.addPage(page);
   if (located.framed && run.options.settle !== false) await lookOnOwnFrames(run, page);
   if (page.frameId !== 'top') {
@@ -52,7 +54,7 @@ export async function stepInPage(
   const times = (step.count ?? 1) > 1 ? ` ×${step.count}` : '';
   run.stepDone(labelOf(step, located, performed) + times, performed.note);
   await run.absorb(performed);
-  return performed.unsent === true;
+  return performed;
 }
 
 function labelOf(step: Step, { ref, facts }: Located, { unsent }: Performed): string {

@@ -37,10 +37,11 @@ function givenFacts(step: Step, answer: DialogAnswer): StepFacts {
   };
 }
 
-export async function plan(tab: TabHandle, step: Step, answer: DialogAnswer): Promise<Planned> {
+/** `known` is what the page said of the target a moment ago. */
+export async function plan(tab: TabHandle, step: Step, answer: DialogAnswer, known?: Located): Promise<Planned> {
   const given = givenFacts(step, answer);
   if (step.action === 'navigate' || step.action === 'wait' || step.action === 'dialog') return { facts: given };
-  const located = await locate(tab, step);
+  const located = known ?? (await locate(tab, step));
   const to = step.to && (await locate(tab, { action: 'hover', frameId: located.page.frameId, ...step.to }));
   if (to && to.page.documentId !== located.page.documentId && (to.origin !== located.origin || to.origin === 'null')) {
     const cause = 'A drag cannot end in a frame of another origin.';

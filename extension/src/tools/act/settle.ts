@@ -178,6 +178,9 @@ class Settling {
       this.pollMs = Math.min(Math.max(timer, POLL_MS), SLOW_POLL_MS);
       return undefined;
     }
+    // The next look falls just after the end of the quiet time, and not just before it.
+    const stillToWait = Math.ceil(QUIET_MS - Math.min(...activities.map(({ quietMs }) => quietMs)));
+    if (stillToWait < 2 * POLL_MS) this.pollMs = Math.max(stillToWait, 1);
     if (activities.some(({ animating }) => animating)) this.pollMs = SLOW_POLL_MS;
     if (activities.some(({ animating, quietMs }) => animating || quietMs < QUIET_MS)) {
       if (now - this.busyAt < CHURN_MS) return undefined;

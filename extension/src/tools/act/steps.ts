@@ -72,6 +72,6 @@ export function namedTarget({ ref, selector, role, name, x, y }: Named): string 
 }
 
 /** Filling in a field seldom changes what the next field is, so nothing is waited for between two. */
-export function isFill({ action, submit }: Step): boolean {
-  return action === 'type' && !submit;
+export function followsFill({ action }: Step, previous?: Step): boolean {
+  return previous?.action === 'type' && !previous.submit && /^(type|select|check)$/.test(action);
 }

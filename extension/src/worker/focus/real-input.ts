@@ -31,12 +31,7 @@ export async function realInput(guard: TabGuard, asked?: boolean): Promise<RealI
   const session = asked ? await requireDebugger(guard, REASON) : await tryDebugger(guard);
   if (!session) return undefined;
   const input = new DebuggerInput(session);
-  if (!sending.has(guard)) {
-    sending.add(guard);
-    guard.defer(() => void input.holdFileChooser(false).catch(() => {}));
-    await guard.abortable(input.holdFileChooser(true));
-  }
-  const place = await placeOf(guard.chromeId);
+  const [place] = await Promise.all([placeOf(guard.chromeId), holdFileChooser(guard, input)]);
   if (place.tab.active && !place.minimized) await bannerSettled();
 
   const send = async (work: Send): Promise<void> => {
@@ -52,6 +47,13 @@ export async function realInput(guard: TabGuard, asked?: boolean): Promise<RealI
     send,
     press: (work) => withWindow(guard, (now) => withoutRaising(guard, now, () => send(work))),
   };
+}
+
+async function holdFileChooser(guard: TabGuard, input: DebuggerInput): Promise<void> {
+  if (sending.has(guard)) return;
+  sending.add(guard);
+  guard.defer(() => void input.holdFileChooser(false).catch(() => {}));
+  await guard.abortable(input.holdFileChooser(true));
 }
 
 /** Chrome raises the window, and takes the system's focus, for a press on its active tab and on no other. */

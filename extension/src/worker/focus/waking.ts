@@ -1,4 +1,5 @@
 import { ToolError } from '../../../../protocol/errors.ts';
+import { recallTab } from '../../browser/tab-memory.ts';
 import { getTab, watchTab } from '../../browser/tabs.ts';
 import {
   expandGroup,
@@ -11,7 +12,7 @@ import {
   type Undo,
 } from '../../browser/wake/windows.ts';
 import type { TabGuard } from '../gate/guard.ts';
-import { WAKE_REFUSALS } from '../gate/refusals.ts';
+import { tabNotFound, WAKE_REFUSALS } from '../gate/refusals.ts';
 import { tryDebugger } from './devtools.ts';
 
 /** How long one way of thawing gets before the next is tried. */
@@ -131,5 +132,7 @@ function change(guard: TabGuard, make: () => Promise<Undo | undefined>): Promise
 }
 
 async function lock(guard: TabGuard): Promise<() => void> {
-  return lockWindow((await placeOf(guard.chromeId)).tab.windowId, guard.call.signal);
+  const tab = await recallTab(guard.chromeId);
+  if (!tab) throw tabNotFound();
+  return lockWindow(tab.windowId, guard.call.signal);
 }

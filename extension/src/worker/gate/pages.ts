@@ -1,13 +1,6 @@
 import { ToolError } from '../../../../protocol/errors.ts';
-import {
-  allFrames,
-  type BrowserFrame,
-  connectDocument,
-  type DocumentPort,
-  documentGone,
-  restrictedPage,
-  topFrame,
-} from '../../browser/documents.ts';
+import { type DocumentPort, documentGone } from '../../browser/document-port.ts';
+import { allFrames, type BrowserFrame, connectDocument, restrictedPage, topFrame } from '../../browser/documents.ts';
 import { recallTopFrame } from '../../browser/tab-memory.ts';
 import { mayReadFrame } from '../../consent/filter.ts';
 import type { PageReply } from '../../page/messages.ts';
@@ -169,7 +162,7 @@ export class Pages {
     await this.prepare();
     const port = await this.patiently(PAGE_TIMEOUT_MS, () => connectDocument(this.visit.chromeId, frame.documentId));
     // An about:blank document belongs to whoever wrote it, and only the document knows who that is.
-    const origin = await port.origin;
+    const { origin } = port;
     const isWritten = frame.url.startsWith('about:') && origin.startsWith('http');
     const located = { id, frame, chain: isWritten ? [...chain.slice(0, -1), origin] : chain };
     this.assertReadable(located);
