@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { boxOf, middle, part, user } from '../../extension/test/show/support.ts';
 import { refIn } from '../../hosts/node/src/trial/agent.ts';
 import { CLI, overHttp, overStdio, type Rig } from './contenders.ts';
 import { Meter, percentile } from './meter.ts';
@@ -65,6 +66,16 @@ function callsOn(outline: string, tabId: string, url: string): Call[] {
   ];
 }
 
+/** The time includes the scripted user's, who looks for the picker and then clicks after two frames. */
+async function pickTally(meter: Meter, tab: Awaited<ReturnType<Rig['openShared']>>): Promise<void> {
+  const point = middle(await boxOf(tab, '#tally'));
+  const [picked] = await Promise.all([
+    meter.text('pick', { tabId: tab.tabId, reason: 'Which?' }),
+    part(tab, 'panel').then(() => user(tab).clickAt(point)),
+  ]);
+  if (!picked.includes('selector="#tally"')) throw new Error(`pick gave something else: ${picked}`);
+}
+
 /** Times each tool through each interface, on pages that the comparison does not use. `rig` has DevTools allowed, and WebMCP. */
 export async function timeInterfaces(
   rig: Rig,
@@ -111,6 +122,8 @@ export async function timeInterfaces(
         tool === 'navigate' || column.page === 'tenfold' ? fewer : rounds,
       );
     }
+    if (!('hidden' in column))
+      await time('pick, by a scripted user', column.name, meter, () => pickTally(meter, tab), fewer);
     if (column.page === 'otherSmall' && !('hidden' in column)) {
       const print = (): Promise<unknown> => meter.call('export_page', { tabId: tab.tabId, format: 'pdf' });
       await time('export_page, PDF', column.name, meter, print, fewer);
