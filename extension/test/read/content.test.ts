@@ -183,6 +183,51 @@ describe('find', () => {
     assert.deepEqual(await found(tab, { text: 'forward' }), ['[e] clickable "Forward"']);
   });
 
+  test('gives the same on a large page, of which it reads only what may match', async () => {
+    const filler = repeat(
+      12,
+      (index) => `<p>Filler ${index} with several plain words in it, to keep things apart.</p>`,
+    );
+    const parts = [
+      '<h2>Fruit</h2>',
+      '<p>An <b>ap</b>ple a <span hidden>whole</span> day</p><p>keeps ba&shy;nanas away</p>',
+      `<ul><li>Basket${filler}<button aria-label="Cherry"></button></ul>`,
+      '<label for="far">Damson</label><b id="name">Elder</b><input aria-label="Kind" value="Fig">',
+      '<input id="far"><div role="button" aria-labelledby="name">Go</div><input type="submit">',
+      '<button><i class="icon-grape"></i></button><a href="/x" class="next"></a>',
+      '<div id="host">Lime</div><iframe srcdoc="Mango"></iframe>',
+      '<label for="box">Nut</label>',
+      '<input id="box" type="checkbox" hidden><table><tr><td>Olive<td>Pear</table>',
+    ];
+    const page = `<style>.next::after { content: 'Honeydew' }</style>
+      ${parts.map((part) => `<section>${filler}${part}${filler}</section>`).join('')}
+      <script>host.attachShadow({ mode: 'closed' }).innerHTML = '${filler}<button>Kiwi <slot></slot></button>'</script>`;
+    const tab = await rig.openShared(page);
+    const texts = [
+      'apple a day keeps',
+      'bananas',
+      'cherry',
+      'fig',
+      'submit',
+      'grape',
+      'honeydew',
+      'kiwi lime',
+      'mango',
+    ];
+    const queries = [
+      ...texts.map((text) => ({ text })),
+      ...['Damson', 'Elder'].map((name) => ({ name })),
+      { role: 'checkbox' },
+      { role: 'row', text: 'pear' },
+    ];
+    const replies = () => Promise.all(queries.map(async (query) => fencedIn(await tab.ok('find', query))));
+    const whole = await replies();
+    await tab.evaluate(() => document.body.insertAdjacentHTML('beforeend', `<p hidden>${'<i></i>'.repeat(2000)}`));
+    assert.deepEqual(await replies(), whole);
+    await tab.evaluate(() => document.querySelector('p').attachShadow({ mode: 'closed' }).append('Quince'));
+    await tab.ok('wait_for', { text: 'quince', timeoutMs: 1 });
+  });
+
   test('searches every tab that the agent can see, and no other', async () => {
     const [one, two] = [
       await rig.openShared('<p>Needle one'),
@@ -220,9 +265,10 @@ describe('limits', () => {
     const tab = await rig.openShared(`<script>document.write(
       ('<div style="content-visibility:auto;contain-intrinsic-size:9000px">' + '<p>Some words</p>'.repeat(500) + '</div>').repeat(1000))</script>
       <div id="host"></div><script>host.attachShadow({ mode: 'closed' }).innerHTML = '<button disabled><b>Last</b></button>'</script>`);
-    for (const target of [{ role: 'button', name: 'Last' }, { selector: 'button' }]) {
+    for (const target of [{ role: 'button', name: 'Last' }, { name: 'Last' }, { selector: 'button' }]) {
       assert.equal((await tab.call('act', { steps: [{ action: 'click', ...target }] })).code, 'DISABLED');
     }
+    assert.equal((await tab.call('act', { steps: [{ action: 'click', name: 'Absent' }] })).code, 'TARGET_NOT_FOUND');
     await assertBounded(tab, /Some words[\s\S]*Cut: /);
   });
 

@@ -1,5 +1,5 @@
 import { matchesOf } from '../dom/selector.ts';
-import { elementsNamed, hasText } from '../outline/find.ts';
+import { elementsNamed, hasText } from '../outline/find-targets.ts';
 import { liveElementOf } from '../refs.ts';
 import { isShown } from './aim.ts';
 import { label } from './errors.ts';

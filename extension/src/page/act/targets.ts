@@ -1,7 +1,7 @@
 import { queryTargets } from '../dom/huge.ts';
 import { matchesOf } from '../dom/selector.ts';
 import { flatten } from '../dom/text.ts';
-import { elementsNamed } from '../outline/find.ts';
+import { elementsNamed } from '../outline/find-targets.ts';
 import { elementOf } from '../refs.ts';
 import { elementAt, isShown } from './aim.ts';
 import { label, refusal } from './errors.ts';
@@ -10,6 +10,8 @@ import { quote } from './quote.ts';
 import type { Target } from './types.ts';
 
 const MAX_CANDIDATES = 8;
+/** A search by name may stop once it has more. */
+const MAX_COUNTED = 40;
 
 export function resolve({ ref, selector, role, name, point }: Target): Element {
   if (ref !== undefined) return elementOf(ref);
@@ -31,7 +33,7 @@ function theOnly(matches: Element[], what: string): Element {
   const more = matches.length > MAX_CANDIDATES ? ', …' : '.';
   throw refusal(
     'AMBIGUOUS_TARGET',
-    `${matches.length} elements match ${what}: ${shown.join(', ')}${more}`,
+    `${matches.length > MAX_COUNTED ? `Over ${MAX_COUNTED}` : matches.length} elements match ${what}: ${shown.join(', ')}${more}`,
     'Use one ref.',
   );
 }

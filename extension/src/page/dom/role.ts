@@ -118,6 +118,13 @@ function implicitRole(element: Element, tag: string): string {
   }
 }
 
+/** Matches at least the elements that have this role. */
+export function selectorForRole(role: string): string {
+  const tags = [...TAG_ROLES].flatMap(([tag, implicit]) => (implicit === role ? tag : []));
+  const byState = role === 'link' ? ['a', 'area'] : ['footer', 'header', 'input', 'select'];
+  return [...tags, ...byState, '[role]', '[contenteditable]'].join();
+}
+
 function explicitRole(element: Element): string | undefined {
   for (const token of attribute(element, 'role')?.toLowerCase().split(/\s+/, 10) ?? []) {
     const role = CONTROL_ROLES.has(token) || OTHER_ROLES.has(token) ? token : SYNONYMS.get(token);

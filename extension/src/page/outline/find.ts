@@ -1,21 +1,20 @@
-import { ToolError } from '../../../../protocol/errors.ts';
-import { awayFromRole } from '../dom/huge.ts';
 import { contentOf } from '../dom/name.ts';
 import { checkVisibility, isElement } from '../dom/native.ts';
 import { isBlock } from '../dom/sight.ts';
 import { CHUNK, flatten, shortened, textOf } from '../dom/text.ts';
-import { closestDeep, parentOf, type Visitor, walk } from '../dom/tree.ts';
+import { closestDeep, parentOf, shadowRootsIn, type Visitor, walk } from '../dom/tree.ts';
 import { refOf } from '../refs.ts';
-import { type BuildOptions, buildItems } from './build.ts';
+import type { BuildOptions } from './build.ts';
 import { withLines } from './classify.ts';
 import { graphicItems } from './find-graphics.ts';
+import { narrowing } from './find-narrow.ts';
 import { type Item, quoted } from './item.ts';
 import { documentItems, withOverlays } from './outline.ts';
 import { describe, marked, plainCell } from './render.ts';
 
 const EXCERPT = 70;
 const MAX_CONTEXT = 80;
-const MAX_SEARCHED_CHARS = 10_000_000;
+export const MAX_SEARCHED_CHARS = 10_000_000;
 
 export interface Query {
   text?: string;
@@ -48,7 +47,7 @@ interface Match {
   excerpt?: string;
 }
 
-function entriesOf(items: Item[]): Entry[] {
+export function entriesOf(items: Item[]): Entry[] {
   const entries: Entry[] = [];
   let heading: Item | undefined;
   const visit = (item: Item, within: Item | undefined, control: Item | undefined): void => {
@@ -61,7 +60,7 @@ function entriesOf(items: Item[]): Entry[] {
   return entries;
 }
 
-const folded = (text: string): string => flatten(text).toLowerCase();
+export const folded = (text: string): string => flatten(text).toLowerCase();
 
 /** The words of an item, and no more of its value than the outline shows. */
 function wordsOf({ name, detail }: Item): string {
@@ -70,7 +69,7 @@ function wordsOf({ name, detail }: Item): string {
 }
 
 /** A phrase may run across several items, as a sentence does across a link. Each item that it touches matches. */
-function matchText(entries: Entry[], text: string): Match[] {
+export function matchText(entries: Entry[], text: string): Match[] {
   const worded = entries.filter(({ item }) => item.name || item.detail);
   const words = worded.map(({ item }) => wordsOf(item));
   const all = words.join('\n');
@@ -98,7 +97,7 @@ function matchText(entries: Entry[], text: string): Match[] {
   return [...matches.values()];
 }
 
-function nameToMatch(item: Item): string {
+export function nameToMatch(item: Item): string {
   return item.kind === 'cell' || item.kind === 'row' || item.kind === 'group' ? summaryOf(item, 1000) : item.name;
 }
 
@@ -143,7 +142,7 @@ function textWith(start: Element | Text, phrase: string): Text | undefined {
 }
 
 /** The innermost element that holds the phrase, since a script may listen for clicks on any span. */
-function targetOf({ kind, role, name, node }: Item, phrase: string): Element | null {
+export function targetOf({ kind, role, name, node }: Item, phrase: string): Element | null {
   const hasParts = kind === 'text' || (role === 'clickable' && folded(name) !== phrase);
   const part = (hasParts && textWith(node, phrase)) || node;
   return isElement(part) ? part : parentOf(part);
@@ -170,22 +169,27 @@ function lineFor({ entry, excerpt }: Match, query: Query): string {
 
 const holderName = (item: Item): string => shortened(nameToMatch(item), 2 * EXCERPT);
 
-function searchDocument(
-  query: Query,
-  skip?: BuildOptions['skip'],
-): { entries: Entry[]; matches: Match[]; whole: boolean } {
+interface Searched {
+  entries: Entry[];
+  matches: Match[];
+  whole: boolean;
+}
+
+export function searchDocument(query: Query, options: BuildOptions): Searched {
   if (query.role?.toLowerCase() === 'graphic') {
     const { items, whole } = graphicItems(query.text ?? query.name ?? '');
     const entries = entriesOf(items);
     return { entries, matches: search(entries, { role: 'graphic' }), whole };
   }
-  const [{ items, whole }] = withOverlays(({ modal }) => documentItems({ modal, skip, maxChars: MAX_SEARCHED_CHARS }));
+  const [{ items, whole }] = withOverlays(({ modal }) =>
+    documentItems({ maxChars: MAX_SEARCHED_CHARS, ...options, modal }),
+  );
   const entries = entriesOf(items);
   return { entries, matches: search(entries, query), whole };
 }
 
 export function find({ maxChars, ...query }: Query & { maxChars: number }): Found {
-  const { entries, matches, whole } = searchDocument(query);
+  const { entries, matches, whole } = searchDocument(query, { skip: narrowing(query, shadowRootsIn, true) });
   const lines: string[] = [];
   let room = maxChars;
   const phrase = folded(query.text ?? query.name ?? '');
@@ -198,30 +202,4 @@ export function find({ maxChars, ...query }: Query & { maxChars: number }): Foun
   }
   const frames = entries.flatMap(({ item }) => (item.kind === 'frame' && isElement(item.node) ? refOf(item.node) : []));
   return { lines, total: matches.length, frames, whole };
-}
-
-/**
- * The elements that the outline shows with this role and name, in any case. Whole names win over parts of names, and
- * what is in front wins over what a modal dialog covers.
- */
-export function elementsNamed({ role, name }: Omit<Query, 'text'>): Element[] {
-  const prefer = (items: Item[], test: (item: Item) => boolean): Item[] =>
-    items.some(test) ? items.filter(test) : items;
-  const { matches, whole } = searchDocument({ role, name }, awayFromRole(role?.toLowerCase()));
-  if (!whole && matches.length === 0) {
-    const cause = 'The page is too large to search to its end by role and name, and its beginning has no match.';
-    throw new ToolError('TOO_LARGE', cause, 'Use a ref or a selector.', 'not_started');
-  }
-  let items = matches.map(({ entry }) => entry.item);
-  if (name !== undefined) items = prefer(items, (item) => folded(nameToMatch(item)) === folded(name));
-  items = prefer(items, (item) => !item.covered);
-  items = prefer(items, (item) => item.kind === 'control');
-  return items.flatMap((item) => targetOf(item, folded(name ?? '')) ?? []);
-}
-
-/** Whether the outline of the document, or of `root`, shows the phrase, in any case, in a text, a name or a value. */
-export function hasText(text: string, root?: Element): boolean {
-  const options = { maxChars: MAX_SEARCHED_CHARS };
-  const { items } = root ? buildItems(root, { ...options, scoped: true }) : documentItems(options);
-  return matchText(entriesOf(items), text).length > 0;
 }

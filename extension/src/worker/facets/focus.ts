@@ -2,7 +2,7 @@ import { onDebuggerDetach } from '../../browser/debugger/events.ts';
 import { attachedSession, attachedTabs, detachDebugger } from '../../browser/debugger/owner.ts';
 import { dialogOpen } from '../../browser/debugger/session.ts';
 import { getTab } from '../../browser/tabs.ts';
-import { forgetDialog, listenForNotices, watchForDialogs } from '../../browser/wake/dialog-notices.ts';
+import { forgetDialog, listenForNotices } from '../../browser/wake/dialog-notices.ts';
 import { isHidden } from '../../browser/wake/windows.ts';
 import { tryDebugger } from '../focus/devtools.ts';
 import { answerDialog, openDialogOf } from '../focus/dialogs.ts';
@@ -45,7 +45,6 @@ export function focusWatchers(policy: WatchPolicy): TabWatcher[] {
   return [
     {
       start: (chromeId) => watched.add(chromeId),
-      document: (chromeId, { documentId }) => watchForDialogs(chromeId, documentId),
       suspend: leave,
       drop: leave,
     },

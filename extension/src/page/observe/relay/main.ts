@@ -1,5 +1,6 @@
 // Tells the worker what happens in a document between calls. It ends, and takes the console hook along, with its Port.
 
+import { DIALOG_NOTICE } from '../../../page-main/action/channel.ts';
 import { LEAVE, LINE, LISTEN, MAX_LINE_CHARS } from '../../../page-main/console/events.ts';
 import { lendRealm } from '../../../page-main/realm.ts';
 import { isSecretField } from '../../dom/secrets.ts';
@@ -40,7 +41,15 @@ function relay(): AbortController {
     }
   }
 
+  /** The message leaves before the dialog stops the page. */
+  function onDialog(event: Event): void {
+    // The id is gone once the extension has been reloaded.
+    if (chrome.runtime?.id)
+      chrome.runtime.sendMessage({ [DIALOG_NOTICE]: Reflect.get(event, 'detail') }).catch(() => {});
+  }
+
   addEventListener(LINE, onLine, { signal });
+  addEventListener(DIALOG_NOTICE, onDialog, { signal });
   addEventListener('input', (event) => tellIfSecret(event.composedPath()[0]), { signal, capture: true });
   addEventListener('formdata', onFormData, { signal, capture: true });
   navigation.addEventListener('navigate', onNavigate, { signal });
