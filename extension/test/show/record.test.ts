@@ -192,9 +192,17 @@ test('in the panel, a pick shares nothing until it is sent, and the switch gives
   await panel.evaluate("document.querySelector('video').controls = false");
   await assertAccessible(panel);
 
-  agent.script({ Wait: [{ call: 'click', args: { selector: 'button' } }, { until: 'broken' }] });
-  await say(panel, 'Wait');
-  await until(() => agent.records('result').length > 2, { what: 'the click' });
+  // This task starts with no tab, as one from the New Tab page does.
+  await rig.open('chrome://version');
+  await showsTab(panel, 'About Version');
+  await panel.press('New chat');
+  agent.script({ Open: [{ call: 'open_tab', args: { url: tab.url, active: true } }, { until: 'broken' }] });
+  await until(async () => !(await hasEncoder()), { what: 'the first encoder to close' });
+  await say(panel, 'Open');
+  await answering(
+    rig,
+    until(() => agent.records('result').length > 2, { what: 'the new tab' }),
+  );
   const encoder = await rig.extension.findPage(({ url }) => url.endsWith('/recorder.html'));
   await encoder.evaluate("void (VideoEncoder.prototype.flush = () => Promise.reject(new Error('No memory')))");
   agent.release('broken');

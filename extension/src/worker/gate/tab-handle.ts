@@ -10,8 +10,8 @@ import { observeFacet, observePermitFacet } from '../facets/observe.ts';
 import { showFacet } from '../facets/show.ts';
 import type { Permit, PermitCore, TabCore, TabHandle, TabInfo } from '../handles.ts';
 import { viewerOf } from '../show/errand.ts';
-import { followAgent } from '../show/recordings.ts';
 import { standAsideFor } from '../show/stage.ts';
+import { followAgent } from '../show/task-videos.ts';
 import type { Exposure } from '../state/exposure.ts';
 import type { Allowances, TabGuard } from './guard.ts';
 import { handOff } from './handoff.ts';
@@ -71,7 +71,6 @@ export function createTabHandle(visit: Visit, popups: Popups, exposure: Exposure
         await job.abortable(exposure.beforeLoad(chromeId, facts.destination));
       job.isStepOpen = true;
       standAsideFor(guard);
-      followAgent(viewerOf(guard));
       endClaim = popups.claim(visit, opened);
       return {
         ...permitCore(visit, pages, facts, adopt),
@@ -116,6 +115,7 @@ export function createTabHandle(visit: Visit, popups: Popups, exposure: Exposure
     defer: (cleanUp) => job.defer(cleanUp),
   };
 
+  followAgent(viewerOf(guard));
   return {
     ...tab,
     ...actFacet(guard),

@@ -25,6 +25,9 @@ class Errand extends Job {
   }
 }
 
+/** The conversation of every errand. */
+export const ERRAND = 'errand';
+
 let gate: Gate | undefined;
 
 export function sendErrandsThrough(theGate: Gate): void {
@@ -42,7 +45,7 @@ export async function errand<T>(
 ): Promise<T> {
   if (!gate) throw new Error('The gate has not started.');
   // In a conversation of its own, a frame of a video does not become the screenshot that the agent's points refer to.
-  const job = new Errand({ ...agent, conversation: 'errand' });
+  const job = new Errand({ ...agent, conversation: ERRAND });
   const stop = (): void => job.abort(new ToolError('CANCELLED', 'It was ended.', 'Make a new call.'));
   signal.addEventListener('abort', stop, { signal: job.signal });
   if (signal.aborted) stop();

@@ -26,11 +26,6 @@ export function recordingsOf({ agent, tabId }: Viewer): Recording[] {
   return all.filter(({ viewer }) => viewer.tabId === tabId);
 }
 
-/** A task's recording goes with its agent to each tab in which it takes a step. */
-export function followAgent(to: Viewer): void {
-  for (const recording of ofTasks) if (recording.viewer.agent.id === to.agent.id) recording.moveTo(to);
-}
-
 export function ownRecording(own: Viewer): Recording | undefined {
   return [...byAgents].find(({ viewer }) => keyOf(viewer) === keyOf(own));
 }

@@ -3,31 +3,51 @@ import type { ChatInfo } from '../../../../protocol/generated/chat-types.ts';
 import { messageOf } from '../../../../protocol/wire/errors.ts';
 import { deleteVideos, keepVideo, VIDEO_CHANNEL } from '../../ui/panel/show/videos.ts';
 import type { WorkerState } from '../state/state.ts';
+import { ERRAND, type Viewer } from './errand.ts';
 import type { Recording } from './recording.ts';
 import { endRecording, startTaskRecording } from './recordings.ts';
 
-/** With the panel's switch on, records each task that the user sends from this browser, for the panel's player. */
+interface Task {
+  /** It has been to a tab of this browser. */
+  hasBegun: boolean;
+  /** There is none if it found no room among the recordings, or the user discarded it. */
+  recording?: Recording;
+}
+
+/** By the id of the chat's agent. */
+const tasks = new Map<string, Task>();
+
+/** A task's recording begins in the first tab that its agent uses, and goes with it to each other one. */
+export function followAgent(viewer: Viewer): void {
+  const task = tasks.get(viewer.agent.id);
+  if (!task || viewer.agent.conversation === ERRAND) return;
+  if (task.hasBegun) task.recording?.moveTo(viewer);
+  else {
+    task.hasBegun = true;
+    task.recording = startTaskRecording(viewer, () => {
+      if (task.recording) void endRecording(task.recording);
+      task.recording = undefined;
+    });
+  }
+}
+
+/** With the panel's switch on, records each task that the user sends, for the panel's player. */
 export function recordTasks(state: WorkerState): void {
-  /** By chat. A task has none if it found no room among the recordings, or the user discarded it. */
-  const tasks = new Map<string, Recording | undefined>();
   const panels = new BroadcastChannel(VIDEO_CHANNEL);
   /** By chat: the video that is being finished, which a deletion has to wait for. */
   const endings = new Map<string, Promise<void>>();
 
-  const begin = ({ id, agent, kind, page }: ChatInfo): void => {
-    if (tasks.has(id) || kind !== 'panel' || !page?.tabId || !state.consent.current.settings.recordTasks) return;
-    const chromeId = state.chromeIdOf(page.tabId);
-    if (chromeId === undefined) return;
-    const viewer = { agent: { id: chatAgentId(id), name: agent }, tabId: page.tabId, chromeId };
-    const recording: Recording | undefined = startTaskRecording(viewer, () => {
-      tasks.set(id, undefined);
-      if (recording) void endRecording(recording);
-    });
-    tasks.set(id, recording);
+  const begin = ({ id, agent: name, kind, page }: ChatInfo): void => {
+    const agent = { id: chatAgentId(id), name };
+    if (tasks.has(agent.id) || kind !== 'panel' || !state.consent.current.settings.recordTasks) return;
+    tasks.set(agent.id, { hasBegun: false });
+    const chromeId = page?.tabId === undefined ? undefined : state.chromeIdOf(page.tabId);
+    if (page?.tabId && chromeId !== undefined) followAgent({ agent, tabId: page.tabId, chromeId });
   };
   const end = async (chatId: string, endedAt?: number): Promise<void> => {
-    const recording = tasks.get(chatId);
-    if (!tasks.delete(chatId)) return;
+    const { hasBegun, recording } = tasks.get(chatAgentId(chatId)) ?? {};
+    tasks.delete(chatAgentId(chatId));
+    if (!hasBegun) return;
     if (endedAt === undefined) return recording && endRecording(recording);
     try {
       const take = await recording?.finish();
@@ -40,7 +60,8 @@ export function recordTasks(state: WorkerState): void {
     }
   };
   const dropAll = (): void => {
-    for (const chatId of tasks.keys()) void end(chatId);
+    for (const { recording } of tasks.values()) if (recording) void endRecording(recording);
+    tasks.clear();
   };
 
   state.link.onChatNotice(({ name, params }) => {
