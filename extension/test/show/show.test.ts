@@ -160,7 +160,8 @@ test('a guide goes on between APPROVAL_PENDING and commit', async () => {
   await advanceClock(rig, 51_000);
   assertRefused(await guide, 'APPROVAL_PENDING');
   await user(tab).click('#save');
-  await atStep(tab, 2);
+  const [panel, label] = [await atStep(tab, 2), await boxOf(tab, 'label:has(#news)')];
+  assert.ok(panel.left >= label.right, 'The box leaves the label to be read.');
   await user(tab).click('#news');
   await nothingDrawn(tab);
   await (await rig.client({ agent: 'other' })).ok('pick', { tabId: tab.tabId, reason: 'Mine', timeoutMs: 0 });

@@ -4,7 +4,7 @@ import { holdsEcho, seeksEchoes } from '../dom/echoes.ts';
 import type { Box } from '../dom/frames.ts';
 import { firstChild, fromDocument, isElement, nextSibling, tagOf, textContent } from '../dom/native.ts';
 import { queryAllDeep, shadowRootsIn } from '../dom/tree.ts';
-import { boxOf } from './boxes.ts';
+import { boxWithContents } from './boxes.ts';
 
 const roots = (): Node[] => [fromDocument('documentElement'), ...shadowRootsIn()];
 
@@ -36,13 +36,4 @@ export function echoHolders(): Element[] {
   return [...roots().flatMap(holdersIn), ...queryAllDeep(FIELDS).filter((field) => holdsEcho(textInField(field)))];
 }
 
-/** Text can run out of its element's box. */
-export function echoBox(holder: Element): Box {
-  const range = new Range();
-  range.selectNodeContents(holder);
-  const boxes = [boxOf(holder), ...range.getClientRects()].filter(({ width, height }) => width > 0 || height > 0);
-  if (boxes.length === 0) return boxOf(holder);
-  const least = (value: (box: Box) => number): number => boxes.map(value).reduce((a, b) => Math.min(a, b));
-  const [x, y] = [least((box) => box.x), least((box) => box.y)];
-  return { x, y, width: -least((box) => x - box.x - box.width), height: -least((box) => y - box.y - box.height) };
-}
+export const echoBox = (holder: Element): Box => boxWithContents(holder, [holder]);

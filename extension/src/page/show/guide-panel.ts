@@ -1,10 +1,13 @@
+import { labelsOf } from '../dom/labels.ts';
 import type { PageCall } from '../messages.ts';
-import { boxOf } from '../observe/boxes.ts';
+import { boxOf, boxWithContents, overlaps } from '../observe/boxes.ts';
 import { kit } from './borrowed.ts';
 import { draw, element, lingerAfter, putInView, standing } from './layer.ts';
 import { agentName, button, panel, quotation, t } from './words.ts';
 
 const GAP = 16;
+/** A label that is further from its control, as one for screen readers is, need not stay in view. */
+const LABEL_REACH = 200;
 
 export type Choice = 'next' | 'back' | 'skip' | 'stop';
 
@@ -25,10 +28,23 @@ export interface GuidePanel {
 /** Whoever went on by keyboard finds the focus on the next step's panel. */
 let hadFocus = false;
 
-/** Beside the element where there is room, since a field's list of suggestions opens below it. */
-function placeBeside(node: HTMLElement, target: Element | undefined): void {
+function labelsNear(target: Element): Element[] {
+  const { x, y, width, height } = boxOf(target);
+  const near = {
+    x: x - LABEL_REACH,
+    y: y - LABEL_REACH,
+    width: width + 2 * LABEL_REACH,
+    height: height + 2 * LABEL_REACH,
+  };
+  return labelsOf(target).filter((label) => overlaps(near, boxOf(label)));
+}
+
+/** Beside the element and its labels where there is room, since a field's list of suggestions opens below it. */
+function placeBeside(node: HTMLElement, target: Element | undefined, labels: Element[]): void {
   const [width, height] = [node.offsetWidth + GAP, node.offsetHeight + GAP];
-  const { x, y, ...size } = target ? boxOf(target) : { x: 0, y: 0, width: innerWidth, height: innerHeight };
+  const { x, y, ...size } = target
+    ? boxWithContents(target, labels)
+    : { x: 0, y: 0, width: innerWidth, height: innerHeight };
   const [right, bottom] = [x + size.width, y + size.height];
   const places: [fits: boolean, x: number, y: number][] = [
     [right + width + GAP < innerWidth, right + GAP, y - GAP],
@@ -43,6 +59,7 @@ function placeBeside(node: HTMLElement, target: Element | undefined): void {
 /** Shows one step's instruction, and answers with the button that the user pressed. */
 export function guidePanel(step: GuidePanel, call: PageCall): Promise<Choice> {
   const target = step.near === undefined ? undefined : kit.elementOf(step.near);
+  const labels = target ? labelsNear(target) : [];
   return standing(call.signal, (answer, until) => {
     const choose = (choice: Choice): void => {
       hadFocus = node.matches(':focus-within');
@@ -67,7 +84,7 @@ export function guidePanel(step: GuidePanel, call: PageCall): Promise<Choice> {
     node.addEventListener('keydown', ({ isTrusted, key }) => isTrusted && key === 'Escape' && choose('stop'));
     lingerAfter(node, until);
     // Nor does it move from under the pointer.
-    draw([node], () => node.matches(':hover') || placeBeside(node, target), until);
+    draw([node], () => node.matches(':hover') || placeBeside(node, target, labels), until);
     if (hadFocus) next.focus({ preventScroll: true });
     hadFocus = false;
   });
