@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 
 /** Who does a contender's work. `own` is the product's programs outside the browser. */
 export const PARTS = ['own', 'extension', 'page', 'browser'] as const;
@@ -59,4 +60,18 @@ export function startProfile(dir: string): () => Profile {
     for (const { thread, part, ms } of threadTimes(dir)) used[part] += ms - (before.get(thread) ?? 0);
     return used;
   };
+}
+
+/** Longer than a frame, since a browser that has more to draw rests until the next one. */
+const REST = { quietMs: 25, limitMs: 1000, everyMs: 2 };
+
+/** Resolves once no other thread has run for a moment, so that no contender pays for what the last one left to do. */
+export async function machineAtRest(): Promise<void> {
+  const start = performance.now();
+  for (let busyAt = start, now = start; now - busyAt < REST.quietMs && now - start < REST.limitMs; ) {
+    await setTimeout(REST.everyMs);
+    now = performance.now();
+    const [, running] = / (\d+)\//.exec(readFileSync('/proc/loadavg', 'utf8')) ?? [];
+    if (Number(running) > 1) busyAt = now;
+  }
 }

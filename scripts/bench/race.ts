@@ -1,6 +1,6 @@
 import type { Contender } from './contenders.ts';
 import { type Cost, percentile } from './meter.ts';
-import { type Profile, startProfile } from './processes.ts';
+import { machineAtRest, type Profile, startProfile } from './processes.ts';
 import type { Row, Turn } from './rows.ts';
 import { inPage } from './stage.ts';
 
@@ -68,6 +68,7 @@ export async function race(
         inPage: (expression, at = url) => inPage(cdp, at, expression),
       };
       await attempt(lane, async () => {
+        await machineAtRest();
         const endProfile = round > rounds ? startProfile(dir) : undefined;
         const { value, ms, cost } = await meter.measure(() => row.run(turn));
         lane.profile = endProfile?.();
