@@ -38,10 +38,21 @@ function fromProcesses<T>(dir: string, look: (pid: string, part: Part) => T[]): 
   });
 }
 
-export function residentMegabytes(dir: string): number {
-  return fromProcesses(dir, (pid, part) =>
-    part === 'own' ? [Number(/VmRSS:\s*(\d+)/.exec(read(pid, 'status'))?.[1]) / 1024] : [],
-  ).reduce((sum, size) => sum + size, 0);
+export interface Memory {
+  all: number;
+  /** Tabduct's stdio bridge, which an HTTP client does not need. */
+  bridge: number;
+}
+
+export function residentMegabytes(dir: string): Memory {
+  const memory = { all: 0, bridge: 0 };
+  fromProcesses(dir, (pid, part) => {
+    const size = part === 'own' ? Number(/VmRSS:\s*(\d+)/.exec(read(pid, 'status'))?.[1]) / 1024 : 0;
+    memory.all += size;
+    if (read(pid, 'cmdline').endsWith('tabduct.js\0mcp\0')) memory.bridge += size;
+    return [];
+  });
+  return memory;
 }
 
 function threadTimes(dir: string): { thread: string; part: Part; ms: number }[] {

@@ -1,10 +1,10 @@
 import type { InterfaceFigures } from './interfaces.ts';
-import { PARTS } from './processes.ts';
+import { type Memory, PARTS } from './processes.ts';
 import type { Figures, RowResult } from './race.ts';
 
 export interface Results {
   machine: string;
-  contenders: { name: string; catalogTokens: number; megabytes: number[] }[];
+  contenders: { name: string; catalogTokens: number; megabytes: Memory[] }[];
   rows: RowResult[];
   interfaces?: InterfaceFigures;
 }
@@ -42,6 +42,10 @@ function profileLine(row: RowResult): string[] {
   const aim = row.aim.ms && bestPeer(row, 'p50') / row.aim.ms;
   const values = [aim, measured(row.figures[FLOOR])?.p50, ours?.p50, ...PARTS.map((part) => ours?.profile?.[part])];
   return [row.name, ...values.map((value) => (value === undefined || !Number.isFinite(value) ? '' : figure(value)))];
+}
+
+function memoryCell({ all, bridge }: Memory = { all: 0, bridge: 0 }): string {
+  return bridge > 0 ? `${figure(all)} (${figure(all - bridge)})` : figure(all);
 }
 
 function comparison(
@@ -84,13 +88,13 @@ export function markdownOf(results: Results): string {
       'tokens',
       withCalls,
     ),
-    '### Catalog and memory',
+    '### Catalog and memory\n\nIn brackets: the hub and the host, without the stdio bridge.',
     table(
       ['', ...contenders.map(({ name }) => name)],
       [
         ['Catalog, tokens', ...contenders.map(({ catalogTokens }) => figure(catalogTokens))],
-        ['Memory after the first row, MB', ...contenders.map(({ megabytes }) => figure(megabytes[0] ?? 0))],
-        ['Memory after the last, MB', ...contenders.map(({ megabytes }) => figure(megabytes.at(-1) ?? 0))],
+        ['Memory after the first row, MB', ...contenders.map(({ megabytes }) => memoryCell(megabytes[0]))],
+        ['Memory after the last, MB', ...contenders.map(({ megabytes }) => memoryCell(megabytes.at(-1)))],
       ],
     ),
     ...(interfaces
