@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { ScriptedAgent } from '../../../hosts/node/test/chat/scripted.ts';
 import { answering, assertRefused, goTo } from '../consent/helpers.ts';
 import { refIn, until } from '../rig/index.ts';
+import { part, user } from '../show/support.ts';
 import { assertAccessible, becomes, shows } from '../ui/helpers.ts';
 import { rig } from './rig.ts';
 import { hasMagenta, savedFile, textIn } from './support.ts';
@@ -209,6 +210,17 @@ test('a secret is found however it enters a page that has been searched before',
   const ref = refIn(await find('Go'), 'Go');
   assert.doesNotMatch(await tab.ok('click', { ref }), LEAK);
   assert.match(await tab.ok('get_dom_snapshot'), /\.{290}\{\{SECRET/);
+});
+
+test('a pick gives no piece of a secret, in a label that is cut or in a selector', async () => {
+  await storeSecret('login', VALUE, 'a.test');
+  await storeSecret('code', '739153', 'a.test');
+  const tab = await rig.openShared(`<meta charset=utf-8><button id=739153>${'.'.repeat(50)}${VALUE}</button>`);
+  const picked = tab.ok('pick', { reason: 'Which?' });
+  await part(tab, 'panel');
+  await user(tab).click('button');
+  assert.match(await picked, /selector="button"/);
+  assert.doesNotMatch(await picked, LEAK);
 });
 
 test("a secret in a tab's title does not reach the chat's agent", async () => {

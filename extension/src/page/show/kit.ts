@@ -1,6 +1,7 @@
 import { isShown, surfacesOf } from '../act/aim.ts';
 import { label } from '../act/errors.ts';
 import { resolve } from '../act/targets.ts';
+import { holdsEcho } from '../dom/echoes.ts';
 import { frameElements } from '../dom/frames.ts';
 import { closestDeep, elementAt, focusedElement, parentOf, queryAllDeep, walk } from '../dom/tree.ts';
 import { findSubject, reveal } from '../observe/subject.ts';
@@ -14,6 +15,7 @@ const lent = {
   findSubject,
   focusedElement,
   frameElements,
+  holdsEcho,
   isShown,
   label,
   own,

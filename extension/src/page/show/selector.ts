@@ -5,11 +5,17 @@ import { kit } from './borrowed.ts';
 const NAMING_ATTRIBUTES = ['data-testid', 'name'];
 const MAX_LENGTH = 500;
 
+/** Escaped for CSS, a stored secret would not be recognized. */
+function namingText(element: Element, name: string): string | null {
+  const text = attribute(element, name);
+  return kit.holdsEcho(text) ? null : text;
+}
+
 /** The ways to name an element among its siblings, the most lasting first. */
 function partsFor(element: Element): string[] {
-  const [tag, id, parent] = [CSS.escape(tagOf(element)), attribute(element, 'id'), parentNode(element)];
+  const [tag, id, parent] = [CSS.escape(tagOf(element)), namingText(element, 'id'), parentNode(element)];
   const named = NAMING_ATTRIBUTES.flatMap((name) => {
-    const value = attribute(element, name);
+    const value = namingText(element, name);
     return value ? `${tag}[${name}=${CSS.escape(value)}]` : [];
   });
   const siblings = parent instanceof Element ? queryAll(parent, ':scope > *') : (parent?.children ?? []);

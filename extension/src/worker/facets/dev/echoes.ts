@@ -14,6 +14,7 @@ const READS_TEXT = new Set([
   'finish',
   'findSubject',
   'findSurface',
+  'elementsIn',
 ]);
 const NOT_COMPARED = '… the page changed: take an outline';
 
