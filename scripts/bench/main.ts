@@ -13,6 +13,7 @@ import { race } from './race.ts';
 import { FLOOR, markdownOf, OURS, OURS_WITH_DEVTOOLS, type Results } from './report.ts';
 import { ROWS } from './rows.ts';
 import { TASKS } from './tasks.ts';
+import { timeUnshared } from './unshared.ts';
 
 const { values: options } = parseArgs({
   options: {
@@ -42,13 +43,15 @@ install();
 const { urls, close: closePages } = await servePages();
 const contenders: Contender[] = [];
 try {
-  contenders.push(await startTabduct(OURS, `${urls.blank}`, false));
+  const ours = await startTabduct(OURS, `${urls.blank}`, false);
+  contenders.push(ours);
   const withDevtools = await startTabduct(OURS_WITH_DEVTOOLS, `${urls.blank}`, true);
   contenders.push(withDevtools);
   for (const peer of PEERS.filter(({ name }) => isWanted(name, options.peers))) {
     for (const tuned of [false, true]) contenders.push(await startPeer(peer, tuned));
   }
-  contenders.push(await startFloor(FLOOR));
+  const floor = await startFloor(FLOOR);
+  contenders.push(floor);
   const { product } = await withDevtools.cdp.send('Browser.getVersion');
   const versions = Object.entries(PEER_VERSIONS).map(([name, version]) => `\`${name}\` ${version}`);
   const results: Results = {
@@ -69,6 +72,7 @@ try {
   }
   // Saved here too, so that a failure below does not lose the comparison.
   save(results);
+  if (isWanted('unshared')) results.unshared = await timeUnshared(ours.cdp, floor.cdp, `${urls.medium}`, atMost(15));
   if (isWanted('interfaces')) results.interfaces = await timeInterfaces(withDevtools.rig, urls, atMost(9));
   save(results);
   console.log(markdownOf(results));

@@ -1,11 +1,13 @@
 import type { InterfaceFigures } from './interfaces.ts';
 import { type Memory, PARTS } from './processes.ts';
 import type { Figures, RowResult } from './race.ts';
+import type { UnsharedFigures } from './unshared.ts';
 
 export interface Results {
   machine: string;
   contenders: { name: string; catalogTokens: number; megabytes: Memory[] }[];
   rows: RowResult[];
+  unshared?: UnsharedFigures;
   interfaces?: InterfaceFigures;
 }
 
@@ -70,7 +72,7 @@ function comparison(
 }
 
 export function markdownOf(results: Results): string {
-  const { machine, rows, interfaces } = results;
+  const { machine, rows, unshared, interfaces } = results;
   const contenders = results.contenders.filter(({ name }) => name !== FLOOR);
   const columns = [...new Set(Object.values(interfaces ?? {}).flatMap(Object.keys))];
   const withCalls = ({ tokens, calls }: Figures, { isTask }: RowResult): string =>
@@ -97,6 +99,12 @@ export function markdownOf(results: Results): string {
         ['Memory after the last, MB', ...contenders.map(({ megabytes }) => memoryCell(megabytes.at(-1)))],
       ],
     ),
+    ...(unshared
+      ? [
+          '### A tab that is not shared\n\nMedian milliseconds to load the medium page, while another tab is shared.',
+          table(['', ...Object.keys(unshared)], [['Load', ...Object.values(unshared).map(figure)]]),
+        ]
+      : []),
     ...(interfaces
       ? [
           "### Tabduct's tools and interfaces\n\nMedian milliseconds.",

@@ -34,6 +34,11 @@ function scriptOf(step: Step): string {
   return `${element}.focus(); ${typing}; ${step.submit ? `${element}.blur()` : ''}`;
 }
 
+/** Resolves at the load event. The tab needs `Page.enable`. */
+export async function loadIn(tab: Session, url: string): Promise<void> {
+  await Promise.all([once(tab.cdp.events, 'Page.loadEventFired'), tab.send('Page.navigate', { url })]);
+}
+
 /** No product: the least that the browser must do for each row, over raw CDP with no MCP and no checks. */
 export async function floor(meter: Meter, cdp: Cdp): Promise<Driver> {
   const enter = async (targetId: string): Promise<Session> => {
@@ -47,7 +52,7 @@ export async function floor(meter: Meter, cdp: Cdp): Promise<Driver> {
   let tab = first;
   const evaluate = (script: string): Promise<string> => meter.timed(async () => String(await tab.evaluate(script)));
   const load = async (url: string): Promise<string> => {
-    await Promise.all([once(cdp.events, 'Page.loadEventFired'), tab.send('Page.navigate', { url })]);
+    await loadIn(tab, url);
     return '';
   };
   const act = (steps: Step[], look = false): Promise<string> =>
