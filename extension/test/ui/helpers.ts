@@ -1,6 +1,11 @@
 import assert from 'node:assert/strict';
-import axe from 'axe-core';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { until } from '../rig/index.ts';
+
+const AXE = createRequire(import.meta.url).resolve('axe-core/axe.min.js');
+/** The schemes differ only in colour, so the other rules run once. */
+const RULES = { light: undefined, dark: ['color-contrast', 'link-in-text-block'] };
 
 export async function shows(page, text) {
   let seen = '';
@@ -59,13 +64,15 @@ export async function tabTo(page, name) {
 
 /** axe-core finds nothing in light or dark, and Tab reaches every control and shows where it is. */
 export async function assertAccessible(page) {
-  await page.evaluate(`if (!window.axe) { ${axe.source} }`);
-  for (const scheme of ['light', 'dark']) {
+  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(`{ ${readFileSync(AXE, 'utf8')} }`);
+  for (const [scheme, runOnly] of Object.entries(RULES)) {
     await page.colorScheme(scheme);
-    const violations = await page.evaluate(async () =>
-      (await window.axe.run({ resultTypes: ['violations'] })).violations.flatMap(({ id, nodes }) =>
-        nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
-      ),
+    const violations = await page.evaluate(
+      async (options) =>
+        (await window.axe.run(options)).violations.flatMap(({ id, nodes }) =>
+          nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+        ),
+      { resultTypes: ['violations'], runOnly },
     );
     assert.deepEqual(violations, [], scheme);
   }
