@@ -1,23 +1,22 @@
 import { highlightedCode } from '../dom/code.ts';
 import { nameOf } from '../dom/name.ts';
-import { attribute, hasAttribute, isElement, matches, matchesRare, queryAll, styleOf } from '../dom/native.ts';
+import { hasAttribute, matchesRare, styleOf } from '../dom/native.ts';
 import { FIELD_TAGS, plainRoleOf, roleOf } from '../dom/role.ts';
-import { type Ink, isBlock, isInked, isPerceivable, isUsable, type Sight, sightAt, sightOf } from '../dom/sight.ts';
-import { CHUNK, eachChunk, flatten, keepsSpaces, tidy } from '../dom/text.ts';
+import { isBlock, isInked, isUsable, sightAt, sightOf } from '../dom/sight.ts';
+import { CHUNK, eachChunk } from '../dom/text.ts';
 import { closestDeep, containsDeep, parentOf, timeLimit, type Visitor, walk } from '../dom/tree.ts';
 import { classify, clickable, finish, HAS_HANDLER, spannedCells } from './classify.ts';
-import { detailOf, scrollDetail } from './detail.ts';
-import { isIconInRow } from './graphics.ts';
-import { hoverPointerSelector } from './hover-rules.ts';
+import { ClickSigns } from './click-signs.ts';
+import { scrollDetail } from './detail.ts';
 import { type Item, newItem } from './item.ts';
 import { resolveLabel } from './labels.ts';
-import { isOneTarget, listenersUnder } from './listeners.ts';
+import type { Context, Level } from './level.ts';
 import { isInFront } from './modal.ts';
-import { isInviting, isOwnTarget } from './pointer.ts';
+import { TextRun } from './text-run.ts';
+import { undrawnControl } from './undrawn.ts';
 
 const MAY_BE_SPECIAL = `[role],[contenteditable],[inert],${HAS_HANDLER}`;
 const MAX_DEPTH = 40;
-const MAX_LINE = 1500;
 
 export interface BuildOptions {
   /** Stop once the outline has surely grown past this. */
@@ -36,33 +35,7 @@ export interface Built {
   whole: boolean;
 }
 
-interface Context {
-  sight: Sight;
-  covered: boolean;
-  /** Where new items go. */
-  holder: Item;
-  /** The nearest item round it that takes clicks. */
-  target: Item | undefined;
-  depth: number;
-}
-
-interface Level extends Context, Ink {
-  outer: Level | undefined;
-  block: boolean;
-  pointer: boolean | undefined;
-  /** The item that this element opened, if any. */
-  item: Item | undefined;
-}
-
 const hasField = (label: Element): boolean => label instanceof HTMLLabelElement && label.control !== null;
-
-/** A control with a role, whose parts are not targets of their own. */
-const isWidget = ({ kind, role }: Item): boolean => kind === 'control' && role !== 'clickable';
-
-function isDrawnArea(element: Element): boolean {
-  const map = element instanceof HTMLAreaElement && element.href ? element.closest('map') : null;
-  return map !== null && [...queryAll(document, `img[usemap="#${CSS.escape(map.name)}"]`)].some(isPerceivable);
-}
 
 class Builder implements Visitor {
   done = false;
@@ -73,12 +46,9 @@ class Builder implements Visitor {
   private readonly labels: Item[] = [];
   private readonly fields = new Map<Node, Item>();
   private readonly isLate = timeLimit();
-  private readonly hoverPointer = hoverPointerSelector();
-  private readonly listeners: Set<Element>;
+  private readonly run = new TextRun();
+  private readonly signs: ClickSigns;
   private room: number;
-  private run = '';
-  private runStart: Element | Text | undefined;
-  private runStyle: CSSStyleDeclaration | undefined;
 
   constructor(
     private readonly root: Element,
@@ -89,7 +59,7 @@ class Builder implements Visitor {
     const inert = parent !== null && closestDeep(parent, (element) => hasAttribute(element, 'inert')) !== undefined;
     const covered = modal ? !containsDeep(modal, root) : inert;
     this.room = maxChars ?? Number.POSITIVE_INFINITY;
-    this.listeners = listenersUnder(root);
+    this.signs = new ClickSigns(root);
     this.top = newItem('plain', root, '', '', false);
     this.around = { sight: sightAt(parent), covered, holder: this.top, target: undefined, depth: 0 };
   }
@@ -105,11 +75,11 @@ class Builder implements Visitor {
     const style = styleOf(element);
     const { display } = style;
     const sight = sightOf(element, tag, style, display, parent.sight);
-    if (sight === 'gone') return (tag === 'input' || tag === 'area') && this.addUndrawn(element, tag);
+    if (sight === 'gone') return parent.sight === 'shown' && this.addUndrawn(element, tag);
     if (tag === 'br') return this.flush();
     const block = isBlock(display);
     if (block) this.flush();
-    else if (display !== 'inline' && display !== 'contents') this.run += ' ';
+    else if (display !== 'inline' && display !== 'contents') this.run.append(element, ' ', style);
     const level: Level = {
       element,
       tag,
@@ -133,7 +103,7 @@ class Builder implements Visitor {
     this.level = level;
     const code = sight === 'shown' ? highlightedCode(element, tag) : undefined;
     if (code === undefined) return true;
-    this.append(element, code);
+    this.append(element, code, style);
     this.leave(element);
     return false;
   }
@@ -149,7 +119,8 @@ class Builder implements Visitor {
 
   text(node: Text): void {
     const { level } = this;
-    if (level?.sight === 'shown') eachChunk(node, (chunk) => !isInked(level, node, chunk) || this.append(node, chunk));
+    if (level?.sight === 'shown')
+      eachChunk(node, (chunk) => !isInked(level, node, chunk) || this.append(node, chunk, level.style));
   }
 
   end(): void {
@@ -158,13 +129,9 @@ class Builder implements Visitor {
   }
 
   /** Adds to the run of text. Returns whether there is room for more. */
-  private append(node: Element | Text, text: string): boolean {
-    if (!this.runStart && text.trim()) {
-      this.runStart = node;
-      this.runStyle = this.level?.style;
-    }
-    if (this.runStart) this.run += text;
-    if (this.run.length >= CHUNK) this.flush();
+  private append(node: Element | Text, text: string, style: CSSStyleDeclaration): boolean {
+    this.run.append(node, text, style);
+    if (this.run.isFull) this.flush();
     return !this.done;
   }
 
@@ -190,7 +157,7 @@ class Builder implements Visitor {
     const isPage = tag === 'html' || tag === 'body';
     const scroll = level.block && !isPage && !found?.complete && /auto|scroll/.test(style.overflow) && tag !== 'pre';
     const scrolled = scroll ? scrollDetail(element, style) : '';
-    if (tag === 'label' && !item && (hasField(element) || !this.hasPointer(level))) {
+    if (tag === 'label' && !item && (hasField(element) || !this.signs.hasPointer(level))) {
       item = newItem('plain', element, 'label', '', level.covered);
       this.labels.push(item);
     } else if (scrolled) {
@@ -198,7 +165,7 @@ class Builder implements Visitor {
         item = newItem('container', element, 'region', nameOf(element, 'region'), level.covered);
       item.detail += scrolled;
     } else if (item?.kind !== 'control' && item?.kind !== 'frame' && !isPage) {
-      if (this.takesClicks(level) || (item?.kind !== 'container' && this.hasHandler(element, special))) {
+      if (this.signs.invitesClicks(level) || (item?.kind !== 'container' && this.signs.hasHandler(level, special))) {
         item = this.makeClickable(element, item, level.covered);
         level.target = item;
       }
@@ -218,33 +185,6 @@ class Builder implements Visitor {
       level.depth++;
     }
     return true;
-  }
-
-  private hasPointer(level: Level): boolean {
-    const { element, style } = level;
-    level.pointer ??= isInviting(style.cursor) || (this.hoverPointer !== '' && matches(element, this.hoverPointer));
-    return level.pointer;
-  }
-
-  private inheritsPointer({ outer }: Level): boolean {
-    if (outer) return this.hasPointer(outer);
-    const parent = parentOf(this.root);
-    return parent !== null && isInviting(getComputedStyle(parent).cursor);
-  }
-
-  /** By its cursor, or by its place in something clickable. */
-  private takesClicks(level: Level): boolean {
-    const { element, tag, style, target } = level;
-    const pointer = this.hasPointer(level);
-    if (pointer && !this.inheritsPointer(level)) return true;
-    if (!target || isWidget(target) || !isElement(target.node)) return false;
-    return (pointer && isOwnTarget(element, tag, style)) || isIconInRow(element, tag, style, target.node);
-  }
-
-  private hasHandler(element: Element, special: boolean): boolean {
-    if (special && matches(element, HAS_HANDLER)) return true;
-    const { target } = this.context;
-    return this.listeners.has(element) && !(target && isWidget(target)) && isOneTarget(element);
   }
 
   private makeClickable(element: Element, item: Item | undefined, covered: boolean): Item {
@@ -268,43 +208,20 @@ class Builder implements Visitor {
 
   /** Ends the run of text. */
   private flush(): false {
-    const { run, runStart, runStyle } = this;
-    this.run = '';
-    if (!runStart) return false;
-    this.runStart = undefined;
-    const asWritten = runStyle && /\n| {2}/.test(run) && keepsSpaces(runStyle);
-    const text = asWritten ? tidy(run).trimEnd() : flatten(run);
-    const { holder, covered } = this.context;
-    for (let start = 0; start < text.length; ) {
-      const end = lineEnd(text, start);
-      holder.children.push(newItem('text', runStart, 'text', text.slice(start, end), covered));
-      start = end;
-    }
-    if (!this.options.interactive && holder.kind !== 'control' && holder.role !== 'label') this.spend(text.length);
-    else if (text.length > CHUNK / 2) this.spend(text.length / 100);
+    const length = this.run.end(this.context);
+    const { kind, role } = this.context.holder;
+    if (!this.options.interactive && kind !== 'control' && role !== 'label') this.spend(length);
+    else if (length > CHUNK / 2) this.spend(length / 100);
     return false;
   }
 
-  /** Pages hide the real file input and draw a button of their own, and a map's areas are drawn by its image. */
   private addUndrawn(element: Element, tag: string): false {
-    const isUpload = tag === 'input' && attribute(element, 'type') === 'file';
-    if (this.context.sight !== 'shown' || !(isUpload || isDrawnArea(element))) return false;
-    const role = isUpload ? 'button' : 'link';
-    const item = newItem('control', element, role, nameOf(element), this.context.covered);
-    item.detail = detailOf(element, tag, role, '', false) + (isUpload ? ' hidden' : '');
+    const item = undrawnControl(element, tag, this.context.covered);
+    if (!item) return false;
     this.add(item);
     this.fields.set(element, item);
     return false;
   }
-}
-
-/** A long text takes several lines, so that a cut falls between two of them. */
-function lineEnd(text: string, start: number): number {
-  const end = start + MAX_LINE;
-  if (end >= text.length) return text.length;
-  const afterSpace = text.slice(start, end).lastIndexOf(' ') + 1;
-  if (afterSpace > MAX_LINE / 2) return start + afterSpace;
-  return (text.codePointAt(end - 1) ?? 0) > 0xffff ? end - 1 : end;
 }
 
 /** The outline of `root` and all that is drawn under it, in one walk. */
