@@ -127,6 +127,8 @@ test('a page gets the emulated position unasked, and the site gains no permissio
   await tab.ok('emulate', { latitude: -3, longitude: 0 });
   await becomes(() => tab.evaluate('seen'), [35.5, -3]);
   assert.deepEqual([await permission(tab), await permission(other)], ['granted', 'prompt']);
+  await tab.ok('navigate', { history: 'back' });
+  await becomes(() => permission(tab), 'granted');
   await tab.ok('emulate', { reset: true });
   assert.equal(await permission(tab), 'prompt');
   await tab.ok('emulate', { latitude: 1, longitude: 1 });

@@ -1,7 +1,7 @@
 // Chrome gives a page an overridden position only if the site may know the real one. To grant that would give the real one
 // to the site's other tabs. So the page's Geolocation methods are stood in for while a position is emulated.
 
-import { onDebuggerDetach } from '../debugger/events.ts';
+import { onDebuggerDetach, onDebuggerEvent } from '../debugger/events.ts';
 import type { DebugSession } from '../debugger/session.ts';
 
 export type Place = Pick<GeolocationCoordinates, 'latitude' | 'longitude' | 'accuracy'>;
@@ -55,17 +55,17 @@ function standIn(first: Place | null): void {
 }
 
 /** By tab: the script that each new document starts with. */
-const scripts = new Map<number, Promise<{ identifier: string }>>();
+const scripts = new Map<number, { script: Promise<{ identifier: string }>; place?: Place }>();
 
 export async function emulatePosition(session: DebugSession, place?: Place): Promise<void> {
   const earlier = scripts.get(session.chromeId);
   if (!earlier && !place) return;
   const source = `(${standIn})(${JSON.stringify(place ?? null)})`;
   const script = session.send('Page.addScriptToEvaluateOnNewDocument', { source, runImmediately: true });
-  scripts.set(session.chromeId, script);
+  scripts.set(session.chromeId, { script, place });
   await Promise.all([
     script,
-    earlier?.then(
+    earlier?.script.then(
       (added) => session.send('Page.removeScriptToEvaluateOnNewDocument', added),
       () => undefined,
     ),
@@ -74,6 +74,12 @@ export async function emulatePosition(session: DebugSession, place?: Place): Pro
       : session.send('Emulation.clearGeolocationOverride'),
   ]);
 }
+
+// A restored document is not a new one, and took the stand-in away when it was left.
+onDebuggerEvent('Page.frameNavigated', ({ type }, session) => {
+  const place = type === 'BackForwardCacheRestore' && scripts.get(session.chromeId)?.place;
+  if (place) emulatePosition(session, place).catch(() => undefined);
+});
 
 // Chrome forgets the script, but not what it has done.
 onDebuggerDetach((tabId) => {
