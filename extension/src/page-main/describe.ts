@@ -34,14 +34,19 @@ export function describe(root: unknown, { maxChars, maxDepth, runsPageCode }: De
     write(close);
   }
 
+  /** Never cut, since the start of a stored secret would not be recognized. */
+  function ifShort(value: string | null): string {
+    return value && value.length > 300 ? '…' : (value ?? '');
+  }
+
   /** Never a field's value, which may be a secret. */
   function node(value: Node): string {
-    if (!(value instanceof Element)) return `${value.nodeName} ${quoted((value.nodeValue ?? '').slice(0, 80))}`;
+    if (!(value instanceof Element)) return `${value.nodeName} ${quoted(ifShort(value.nodeValue))}`;
     const attributes = ['id', 'class', 'name', 'type', 'href']
       .filter((name) => value.hasAttribute(name))
-      .map((name) => ` ${name}=${quoted(`${value.getAttribute(name)}`.slice(0, 80))}`);
+      .map((name) => ` ${name}=${quoted(ifShort(value.getAttribute(name)))}`);
     const isField = value.localName === 'textarea' || value.childElementCount > 0;
-    const inner = isField ? '' : (value.textContent ?? '').slice(0, 80).trim();
+    const inner = isField ? '' : ifShort(value.textContent).trim();
     return `<${value.localName}${attributes.join('')}>${inner && `${inner}</${value.localName}>`}`;
   }
 

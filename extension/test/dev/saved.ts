@@ -150,6 +150,10 @@ test('a search cannot test guesses against an echoed secret, and no cut or edit 
   for (const wait of [{ text: 'Hush' }, { url: 'at-Hush' }])
     assertRefused(await tab.call('wait_for', { ...wait, timeoutMs: 0 }), 'TIMEOUT');
   assert.doesNotMatch(await tab.ok('wait_for', { selector: '#b' }), LEAK);
+  await tab.evaluate(`console.log(new Text('.'.repeat(72) + copy.value), b.cloneNode(true))`);
+  const logged = await tab.ok('get_console_logs');
+  assert.match(logged, /#text "\.+\{\{SECRET:login\}\}"/);
+  assert.doesNotMatch(logged, LEAK);
   for (const selector of ['[title^=H]', '[title^=X]'])
     assertRefused(await tab.call('get_page_content', { selector }), 'INVALID_ARGUMENT');
   assertRefused(await tab.call('type', { selector: '#field', text: '{{SECRET:login}}' }), 'INVALID_ARGUMENT');
