@@ -27,6 +27,8 @@ function serve(port: chrome.runtime.Port): void {
   const answer = async (request: PageRequest): Promise<void> => {
     const call = new AbortController();
     running.set(request.id, call);
+    // The newest Port may be one that the worker refused.
+    shareHoverRules((hoverRules) => send({ hoverRules }));
     const reply = await run(request, call.signal).then(
       (result) => ({ result }),
       (error: unknown) => ({ error: ToolError.from(error).toData() }),
@@ -35,7 +37,6 @@ function serve(port: chrome.runtime.Port): void {
     if (!call.signal.aborted)
       send({ id: request.id, nextRef: nextRefNumber(), shadowRootsMet: shadowRootsMet(), ...reply });
   };
-  shareHoverRules((hoverRules) => send({ hoverRules }));
   port.onDisconnect.addListener(() => {
     void chrome.runtime.lastError;
     for (const call of running.values()) call.abort();

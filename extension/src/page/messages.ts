@@ -26,6 +26,8 @@ export interface PageRequest {
 export interface HoverRules {
   url: string;
   count: number;
+  /** The size of the file, or 0 if the page does not know it. */
+  bytes: number;
   selectors: string[];
 }
 

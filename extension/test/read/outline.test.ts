@@ -283,18 +283,43 @@ test("an outline of the controls tells a link's page once, and keeps a route", a
 });
 
 test("a large sheet's pointers on hover hold on the site's next page, until the sheet changes", async () => {
-  let rules = '.tag:hover { cursor: pointer }';
+  let hovered = '.tag';
   rig.site.route('/large.css', (_request, response) => {
     response.writeHead(200, { 'content-type': 'text/css', 'cache-control': 'no-store' });
-    response.end(rules + repeat(600, () => '.other { color: red }'));
+    response.end(`${hovered}:hover { cursor: pointer }${repeat(600, () => '.other { color: red }')}`);
   });
-  const tab = await rig.openShared('<link rel=stylesheet href=/large.css><p class=tag>Tag</p><p class=chip>Chip</p>');
+  const html = '<link rel=stylesheet href=/large.css><p class=tag>Tag</p><p class="chip pill">Chip</p>';
+  const tab = await rig.openShared(html);
+  const after = (move) => tab.ok('navigate', move).then(() => outlineOf(tab));
   assert.deepEqual(await outlineOf(tab), ['[e] clickable "Tag"', '"Chip"']);
-  await tab.ok('navigate', { history: 'reload' });
-  assert.deepEqual(await outlineOf(tab), ['[e] clickable "Tag"', '"Chip"']);
-  rules += '.chip:hover { cursor: pointer }';
-  await tab.ok('navigate', { history: 'reload' });
+  assert.deepEqual(await after({ url: rig.site.page(html) }), ['[e] clickable "Tag"', '"Chip"']);
+  hovered = '.chip';
+  assert.deepEqual(await after({ url: rig.site.page(html) }), ['"Tag"', '[e] clickable "Chip"']);
+  hovered = 'p.tag';
+  assert.deepEqual(await after({ history: 'reload' }), ['[e] clickable "Tag"', '"Chip"']);
+
+  // A script that is meant for a page in the back-forward cache lands in this one, whose second Port is refused.
+  const inject = (tabId) => chrome.scripting.executeScript({ target: { tabId }, files: ['dist/page.js'] });
+  await rig.worker.evaluate(inject, tab.chromeId);
+  hovered = '.pill';
+  await tab.evaluate(
+    () =>
+      new Promise((onload) =>
+        document.head.append(
+          Object.assign(document.createElement('link'), {
+            rel: 'stylesheet',
+            href: '/large.css?2',
+            onload: () => onload(),
+          }),
+        ),
+      ),
+  );
   assert.deepEqual(await outlineOf(tab), ['[e] clickable "Tag"', '[e] clickable "Chip"']);
+});
+
+test("jQuery UI's handles get refs, though only a class marks them", async () => {
+  const html = '<ul><li class=ui-sortable-handle>One</ul><div class=ui-draggable-handle>Two</div>';
+  assert.match((await outline(html)).join(), /^\[e\] \w+ "One".*\[e\] \w+ "Two"/);
 });
 
 test('an outline of the controls gives each list of options once, and none that cannot be chosen', async () => {

@@ -1,11 +1,11 @@
 import { highlightedCode } from '../dom/code.ts';
 import { nameOf } from '../dom/name.ts';
-import { hasAttribute, matchesRare, styleOf } from '../dom/native.ts';
+import { hasAttribute, matches, matchesRare, styleOf } from '../dom/native.ts';
 import { FIELD_TAGS, plainRoleOf, roleOf } from '../dom/role.ts';
 import { isBlock, isInked, isUsable, sightAt, sightOf } from '../dom/sight.ts';
 import { CHUNK, eachChunk } from '../dom/text.ts';
 import { closestDeep, containsDeep, parentOf, timeLimit, type Visitor, walk } from '../dom/tree.ts';
-import { classify, clickable, finish, HAS_HANDLER, spannedCells } from './classify.ts';
+import { classify, clickable, DRAG_HANDLES, finish, HAS_HANDLER, spannedCells } from './classify.ts';
 import { ClickSigns } from './click-signs.ts';
 import { scrollDetail } from './detail.ts';
 import { type Item, newItem } from './item.ts';
@@ -149,7 +149,7 @@ class Builder implements Visitor {
 
   /** Adds the element's items, if it has any. Returns whether to go inside it. */
   private open(element: Element, tag: string, style: CSSStyleDeclaration, level: Level): boolean {
-    const special = matchesRare(element, MAY_BE_SPECIAL);
+    const special = matchesRare(element, MAY_BE_SPECIAL) || matches(element, DRAG_HANDLES);
     if (special && hasAttribute(element, 'inert')) level.covered = true;
     const role = special ? roleOf(element, tag) : plainRoleOf(element, tag);
     const found = role ? classify(element, tag, role, level.covered, this.isScope(element)) : undefined;

@@ -60,7 +60,8 @@ export function classify(
   return { item, complete: name.complete || LEAF_TAGS.has(tag) };
 }
 
-const DRAGGABLE = '[draggable=true],.ui-sortable-handle,.ui-draggable-handle';
+export const DRAG_HANDLES = '.ui-sortable-handle,.ui-draggable-handle';
+const DRAGGABLE = `[draggable=true],${DRAG_HANDLES}`;
 /** How Alpine, Livewire, Phoenix, htmx and Bootstrap say in the markup that they listen for clicks. */
 const FRAMEWORK_HANDLERS = String.raw`[\@click],[x-on\:click],[wire\:click],[phx-click],:is([hx-get],[hx-post],[hx-delete]):not(form,[hx-trigger]),[data-bs-dismiss],[data-dismiss],[data-bs-target],[data-toggle][data-target]`;
 /** An element with a handler in its markup, or that takes the focus or can be dragged. */

@@ -17,6 +17,19 @@ export function adoptHoverRules(rules: HoverRules): void {
   fromEarlierPages.set(rules.url, rules);
 }
 
+function bytesOf(url: string): number {
+  const entry = performance.getEntriesByName(url, 'resource').at(-1);
+  return entry instanceof PerformanceResourceTiming ? entry.decodedBodySize : 0;
+}
+
+/** Someone who edits a sheet reloads the page, and the edit may leave the file's size as it was. */
+function fromEarlierPage(url: string): HoverRules | undefined {
+  const earlier = fromEarlierPages.get(url);
+  const [load] = performance.getEntriesByType('navigation');
+  const isReload = load instanceof PerformanceNavigationTiming && load.type === 'reload';
+  return earlier && !isReload && earlier.bytes === bytesOf(url) ? earlier : undefined;
+}
+
 function read(url: string, rules: CSSRuleList): HoverRules {
   const selectors = [...rules].flatMap((rule) => {
     if (!(rule instanceof CSSStyleRule) || !rule.selectorText.includes(':hover') || rule.style.cursor !== 'pointer')
@@ -24,14 +37,14 @@ function read(url: string, rules: CSSRuleList): HoverRules {
     // `:where(*)` matches everything, and is valid wherever `:hover` is.
     return rule.selectorText.replace(/(?<!\\):hover/g, ':where(*)');
   });
-  const found = { url, count: rules.length, selectors: selectors.slice(0, MAX_HOVER_RULES) };
-  if (url.startsWith('http') && rules.length >= LARGE_SHEET) share?.(found);
+  const found = { url, count: rules.length, bytes: bytesOf(url), selectors: selectors.slice(0, MAX_HOVER_RULES) };
+  if (found.bytes > 0 && rules.length >= LARGE_SHEET) share?.(found);
   return found;
 }
 
 function hoverSelectorsIn(sheet: CSSStyleSheet): string[] {
   const [url, rules] = [sheet.href ?? '', sheet.cssRules];
-  const known = bySheet.get(sheet) ?? fromEarlierPages.get(url);
+  const known = bySheet.get(sheet) ?? fromEarlierPage(url);
   const found = known?.count === rules.length ? known : read(url, rules);
   bySheet.set(sheet, found);
   return found.selectors;
