@@ -4,19 +4,25 @@ import { obeyCommands } from './action/hook.ts';
 import { LEAVE, LISTEN } from './console/events.ts';
 import { hookConsole } from './console/hook.ts';
 import { hookDialogs } from './dialogs.ts';
-import { hookListeners } from './listeners/hook.ts';
+import { HOOKS } from './listeners/events.ts';
+import { type Adopt, hookListeners } from './listeners/hook.ts';
 import { attempt, bare, native, takeNatives } from './natives.ts';
 import { Patches } from './patches.ts';
 import { borrowRealm } from './realm.ts';
 
 /** Chrome can start a script before the page's own only by site, so this also runs in tabs that are not shared. */
 const UNCLAIMED_MS = 3000;
-const FIRST_COPY = 'tabduct-hooks';
+
+interface Hooks {
+  install(isLate: boolean): void;
+  adopt: Adopt;
+}
 
 let shared: Patches | undefined;
+let adopt: Adopt | undefined;
 
 /** These hooks stay until the relay leaves, or has failed to come. */
-function hookWhileShared(): void {
+function install(isLate: boolean): void {
   if (shared?.active) return;
   const patches = new Patches();
   shared = patches;
@@ -31,24 +37,25 @@ function hookWhileShared(): void {
   else patches.listen('load', leaveIfUnclaimed);
   hookConsole(patches);
   hookDialogs(patches);
-  hookListeners(patches);
+  adopt = hookListeners(patches, isLate);
 }
 
-function firstCopy(): (() => void) | undefined {
-  const found = (window as { [FIRST_COPY]?: () => void })[FIRST_COPY];
-  return typeof found === 'function' ? found : undefined;
+function firstCopy(): Hooks | undefined {
+  const found = (window as { [HOOKS]?: Hooks })[HOOKS];
+  return attempt(() => typeof found?.install === 'function') ? found : undefined;
 }
+
+const isEarly = attempt(() => document.readyState === 'loading' && document.head === null) === true;
 
 function start(): void {
   if (firstCopy()) return;
-  native.defineProperty(window, FIRST_COPY, bare({ value: hookWhileShared }));
-  hookWhileShared();
+  const value: Hooks = { install, adopt: (target, type, listener) => adopt?.(target, type, listener) };
+  native.defineProperty(window, HOOKS, bare({ value }));
+  install(!isEarly);
   obeyCommands(() => shared?.active === true);
 }
 
-const isBeforeScripts = (): boolean => document.readyState === 'loading' && document.head === null;
-
-if (firstCopy()) firstCopy()?.();
-else if (takeNatives(window, !attempt(isBeforeScripts))) start();
+if (firstCopy()) firstCopy()?.install(true);
+else if (takeNatives(window, !isEarly)) start();
 // A sandboxed page's blank frame is of another origin, so there the page's own functions must do.
 else borrowRealm((realm) => (takeNatives(realm, false) || takeNatives(window, false)) && start());

@@ -5,6 +5,7 @@ import type { actFacet, actPermitFacet } from './facets/act.ts';
 import type { devFacet, devPermitFacet } from './facets/dev.ts';
 import type { focusFacet, focusPermitFacet } from './facets/focus.ts';
 import type { observeFacet, observePermitFacet } from './facets/observe.ts';
+import type { readFacet } from './facets/read.ts';
 import type { showFacet } from './facets/show.ts';
 import type { TaskRequest } from './gate/delegation.ts';
 import type { OutputFile } from './link/contract.ts';
@@ -133,6 +134,7 @@ export type TabHandle = TabCore &
   ReturnType<typeof actFacet> &
   ReturnType<typeof devFacet> &
   ReturnType<typeof observeFacet> &
+  ReturnType<typeof readFacet> &
   ReturnType<typeof showFacet> &
   ReturnType<typeof focusFacet>;
 

@@ -82,6 +82,16 @@ describe('get_page_content', () => {
     const tab = await rig.openShared(url);
     assert.match(await tab.ok('get_dom_snapshot'), /shows a PDF.*get_page_content/);
     assert.match(await tab.ok('get_page_content'), /Invoice 42\nTotal due: 17 euros\n.*\nThis is the text of a PDF/);
+    const askViewer = () =>
+      new Promise((resolve) => {
+        addEventListener('message', ({ data }) => data.type === 'getSelectedTextReply' && resolve(data.selectedText));
+        const viewer = chrome.dom.openOrClosedShadowRoot(document.body).querySelector('iframe');
+        viewer.contentWindow.postMessage({ type: 'getSelectedText' }, '*');
+      });
+    const [{ result }] = await rig.worker.evaluate(
+      `chrome.scripting.executeScript({ target: { tabId: ${tab.chromeId} }, func: ${askViewer} })`,
+    );
+    assert.equal(result, '', 'The viewer that the user sees has a selection.');
   });
 });
 

@@ -177,6 +177,33 @@ test('finds what gets a plain listener in a shared tab, and leaves no hook once 
   await until(isNative);
 });
 
+test('finds a plain listener from before the share once DevTools is allowed', async () => {
+  const tab = await rig.openShared(`<p id="word">Word</p><p id="keys">Keys</p>
+    <script>word.addEventListener('click', () => {}); keys.addEventListener('keydown', () => {})</script>`);
+  assert.deepEqual(await outlineOf(tab), ['"Word"', '"Keys"']);
+  await tab.grant({ devtools: true });
+  assert.deepEqual(await outlineOf(tab), ['[e] clickable "Word"', '"Keys"']);
+});
+
+test('lists an icon whose picture has not come, and a click waits for it', async () => {
+  const held = [];
+  const send = (response) =>
+    response
+      .writeHead(200, { 'content-type': 'image/svg+xml' })
+      .end('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>');
+  rig.site.route('/held.svg', (_request, response) => held.push(response));
+  rig.site.route('/lazy.svg', (_request, response) => send(response));
+  const tab = await rig.openShared('<body>');
+  await tab.evaluate(() => {
+    document.body.innerHTML = `<i id="bin" style="content:url(/held.svg);height:12px;cursor:pointer"></i><i style="cursor:pointer"></i>
+      <img id="star" loading="lazy" src="/lazy.svg" style="display:block;margin-top:20000px" onclick="document.title = 'starred'">`;
+  });
+  assert.deepEqual(await outlineOf(tab), ['[e] clickable hint="bin"', '[e] clickable hint="star"']);
+  await tab.ok('click', { selector: '#star' });
+  assert.equal((await tab.info()).title, 'starred');
+  held.forEach(send);
+});
+
 test('gives refs to the icons and boxes in a clickable row, and finds any other graphic on request', async () => {
   const tab = await rig.openShared(`
     <style>.star::before { content: '*' } .box { display: inline-block; width: 12px; height: 12px; border: 1px solid }</style>

@@ -5,3 +5,11 @@ export const LISTENERS_QUESTION = 'tabduct-listeners-question';
  * forge it, which only gives an element a ref.
  */
 export const LISTENERS_ANSWER = 'tabduct-listeners-answer';
+/** The hook cancels it if the page may have added listeners that it has not seen. */
+export const MISSED_QUESTION = 'tabduct-listeners-missed';
+/** The property of `window` by which later scripts reach the hooks. */
+export const HOOKS = 'tabduct-hooks';
+/** For DevTools to call, with the arguments of `Adopt`. */
+export const ADOPT_LISTENER = `(target, type, listener) => window['${HOOKS}'].adopt(target, type, listener)`;
+
+export const CLICK_TYPE = /^(click|dblclick|mousedown|mouseup|pointerdown|pointerup)$/;

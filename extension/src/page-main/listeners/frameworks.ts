@@ -1,8 +1,8 @@
 // What frameworks leave on an element when they listen for it. It can be read long after the page has loaded.
 
 import { attempt, each, fits, native } from '../natives.ts';
+import { CLICK_TYPE } from './events.ts';
 
-export const CLICK_TYPE = /^(click|dblclick|mousedown|mouseup|pointerdown|pointerup)$/;
 /** The name of a handler in React, Vue and Preact 11, or its key in the tables of Preact 10 and Svelte. */
 const HANDLER_KEY = /^(on)?((dbl|double)?click|(mouse|pointer)(down|up))(capture|once|passive|true|false)*$/i;
 const HANDLER_TABLE = /^(__reactProps\$|__reactEventHandlers\$|(_vei|__e|l|_listeners|events)$)/;

@@ -1,7 +1,7 @@
 import { append, attempt, each, fits, native, tell } from '../natives.ts';
 import type { Patches } from '../patches.ts';
-import { LISTENERS_ANSWER, LISTENERS_QUESTION } from './events.ts';
-import { CLICK_TYPE, eachJQueryHandler, holdsHandler, isReactRoot } from './frameworks.ts';
+import { CLICK_TYPE, LISTENERS_ANSWER, LISTENERS_QUESTION, MISSED_QUESTION } from './events.ts';
+import { eachJQueryHandler, holdsHandler, isReactRoot } from './frameworks.ts';
 
 const MAX_SEARCHED = 30_000;
 const MAX_ANSWERS = 5000;
@@ -15,8 +15,29 @@ interface Added {
   listener: unknown;
 }
 
-/** Tells the page script which elements listen for clicks, which only the page's own world can see. */
-export function hookListeners(patches: Patches): void {
+/** Takes note of a listener from before the hook. With no arguments: there are no more. */
+export type Adopt = (target?: object, type?: string, listener?: unknown) => void;
+
+function eachElement(root: Element, visit: (element: Element) => void): void {
+  const trees: Node[] = [root];
+  let room = MAX_SEARCHED;
+  each(trees, (tree) => {
+    const walker = native.walker(document, tree, SHOW_ELEMENT);
+    let element = tree === root ? root : native.nextElement(walker);
+    for (; element && room-- > 0; element = native.nextElement(walker)) {
+      visit(element);
+      const inner = native.shadowRootOf(element);
+      if (inner) append(trees, inner);
+    }
+  });
+}
+
+/**
+ * Tells the page script which elements listen for clicks, which only the page's own world can see. Returns the way to
+ * make up for coming late.
+ */
+export function hookListeners(patches: Patches, isLate: boolean): Adopt {
+  let hasMissed = isLate;
   /** For each target, the listeners that were added since now. */
   const added = new native.WeakMap<object, Added[]>();
   let answers = 0;
@@ -52,19 +73,10 @@ export function hookListeners(patches: Patches): void {
       eachJQueryHandler(owner, native.ownKeys(owner), (selector) => selector && answer(owner, selector));
     delegates(document);
     for (let above = native.parentOf(root); above; above = native.parentOf(above)) delegates(above);
-    const trees: Node[] = [root];
-    let room = MAX_SEARCHED;
-    each(trees, (tree) => {
-      const walker = native.walker(document, tree, SHOW_ELEMENT);
-      let element = tree === root ? root : native.nextElement(walker);
-      for (; element && room-- > 0; element = native.nextElement(walker)) {
-        examine(element);
-        const inner = native.shadowRootOf(element);
-        if (inner) append(trees, inner);
-      }
-    });
+    eachElement(root, examine);
   }
 
+  patches.listen(MISSED_QUESTION, (question) => hasMissed && native.cancel(question));
   patches.listen(LISTENERS_QUESTION, (question) => attempt(() => search(native.pathOf(question)[0] as Element)), true);
   // By now, the name `EventTarget` may be the page's own.
   const targets = (): EventTarget => {
@@ -79,4 +91,8 @@ export function hookListeners(patches: Patches): void {
       return result;
     });
   });
+  return (target, type, listener) => {
+    if (target) note(target, type, listener, true);
+    else hasMissed = false;
+  };
 }

@@ -1,4 +1,5 @@
 import type { PageCall } from '../messages.ts';
+import { awaitsPicture } from '../outline/graphics.ts';
 import { liveElementOf } from '../refs.ts';
 import { aim, scrollTo } from './aim.ts';
 import { choose, confirmToggled, needsToggling, select } from './choose.ts';
@@ -8,6 +9,7 @@ import { applyHoverStyles } from './css-hover.ts';
 import { describeStep } from './describe.ts';
 import { drag } from './drag.ts';
 import { label, refusal } from './errors.ts';
+import { soon } from './events.ts';
 import { focusedElement } from './focus.ts';
 import { press } from './keys.ts';
 import { click, movePointer } from './pointer.ts';
@@ -21,7 +23,15 @@ import { beginEntry, enter } from './typing.ts';
 import { upload } from './upload.ts';
 import { beginStep, endStep, takeHappenings } from './watch.ts';
 
+const PICTURE_FRAMES = 30;
+
 export async function perform(performance: Performance, call: PageCall): Promise<Performed> {
+  const target = liveElementOf(performance.ref);
+  if (target && awaitsPicture(target)) {
+    // A lazy picture loads only near the viewport.
+    scrollTo(target, 'center');
+    await soon(() => !awaitsPicture(target), PICTURE_FRAMES);
+  }
   const task = taskOf(performance);
   beginStep(task.watch, task.control);
   try {

@@ -51,6 +51,7 @@ function holdsPlaced(style: CSSStyleDeclaration): boolean {
 function hasNoRoom(element: Element, tag: string, style: CSSStyleDeclaration): boolean {
   // The overflow of these two belongs to the viewport.
   if (style.overflow === 'visible' || tag === 'html' || tag === 'body') return false;
+  if (element instanceof HTMLImageElement && !element.complete) return false;
   const { width, height } = rectOf(element);
   return (height <= 1 && style.overflowY !== 'visible') || (width <= 1 && style.overflowX !== 'visible');
 }

@@ -3,6 +3,7 @@ import { attribute, matches, rectOf } from '../dom/native.ts';
 import { CONTROL_ROLES, NAMED_BY_CONTENT } from '../dom/role.ts';
 import { flatten } from '../dom/text.ts';
 import { detailOf, valueDetail } from './detail.ts';
+import { awaitsPicture } from './graphics.ts';
 import { hintDetail } from './hint.ts';
 import { type Item, type Kind, newItem } from './item.ts';
 import { isGrip, isInviting } from './pointer.ts';
@@ -104,7 +105,7 @@ function finishClickable(item: Item, element: Element): void {
     const { width, height } = rectOf(element);
     item.name = text || flatten(attribute(element, 'title')?.slice(0, MAX_CLICKABLE_NAME) ?? '') || contentOf(element);
     item.children = [];
-    if (!text && (width === 0 || height === 0)) item.kind = 'plain';
+    if (!text && (width === 0 || height === 0) && !awaitsPicture(element)) item.kind = 'plain';
   } else {
     const [first] = children;
     if (!item.name && first?.kind === 'text' && first.name.length <= MAX_CLICKABLE_NAME) item.name = first.name;

@@ -10,12 +10,26 @@ function isPainted(style: CSSStyleDeclaration): boolean {
   return /[1-9]/.test(style.borderWidth) || style.boxShadow !== 'none' || style.content.startsWith('url(');
 }
 
+function isLoading(element: Element): boolean {
+  if (element instanceof HTMLImageElement) return !element.complete;
+  const url = /^url\("(https?:[^"]*)"\)/.exec(getComputedStyle(element).content)?.[1];
+  return url !== undefined && performance.getEntriesByName(url).length === 0;
+}
+
+/** Whether the element has no size yet because its picture, or the only one in it, has not come. */
+export function awaitsPicture(element: Element): boolean {
+  const { width, height } = rectOf(element);
+  if (width > 0 && height > 0) return false;
+  const inner = firstElementChild(element);
+  return isLoading(element) || (inner !== null && isLoading(inner));
+}
+
 /** A picture, an icon or an empty box: something drawn that holds no words. */
 export function isGraphic(element: Element, tag: string, style: CSSStyleDeclaration): boolean {
   const isPicture = tag === 'svg' || tag === 'img' || tag === 'canvas';
   if (!isPicture && !(element instanceof SVGGeometryElement) && !isEmptyBox(element, tag, style)) return false;
   const { width, height } = rectOf(element);
-  return width > 1 && height > 1;
+  return (width > 1 && height > 1) || awaitsPicture(element);
 }
 
 function isEmptyBox(element: Element, tag: string, style: CSSStyleDeclaration): boolean {

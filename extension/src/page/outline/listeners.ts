@@ -1,4 +1,4 @@
-import { LISTENERS_ANSWER, LISTENERS_QUESTION } from '../../page-main/listeners/events.ts';
+import { LISTENERS_ANSWER, LISTENERS_QUESTION, MISSED_QUESTION } from '../../page-main/listeners/events.ts';
 import { attempt } from '../../page-main/natives.ts';
 import { matches, queryAll, rectOf } from '../dom/native.ts';
 import { perTask } from '../dom/per-task.ts';
@@ -39,6 +39,9 @@ export function listenersUnder(root: Element): Set<Element> {
   asked().set(root, found);
   return found;
 }
+
+export const missedListeners = (_params: null): boolean =>
+  !dispatchEvent(new Event(MISSED_QUESTION, { cancelable: true }));
 
 /** Whether an element that listens is small enough to be what a person clicks. */
 export function isOneTarget(element: Element): boolean {

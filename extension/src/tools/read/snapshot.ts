@@ -48,6 +48,7 @@ function viewFirst(view: string, all: Stitched, limit: number): Part {
 /** The finished reply: an outline of the tab, a frame or an element. */
 export async function outlineOf(tab: TabHandle, args: ToolArguments['get_dom_snapshot']): Promise<string> {
   const page = await (args.ref ? tab.pageOf(args.ref) : tab.page(args.frameId));
+  await tab.learnListeners(page);
   const request = { ref: args.ref, interactive: args.filter === 'interactive', maxChars: charsNeeded(args) };
   const limit = limitOf(args);
   const startsInView = !args.cursor && !args.ref;

@@ -7,6 +7,7 @@ import { actFacet, actPermitFacet } from '../facets/act.ts';
 import { devFacet, devPermitFacet } from '../facets/dev.ts';
 import { explainSilence, focusFacet, focusPermitFacet, prepareTab } from '../facets/focus.ts';
 import { observeFacet, observePermitFacet } from '../facets/observe.ts';
+import { readFacet } from '../facets/read.ts';
 import { showFacet } from '../facets/show.ts';
 import type { Permit, PermitCore, TabCore, TabHandle, TabInfo } from '../handles.ts';
 import { viewerOf } from '../show/errand.ts';
@@ -120,6 +121,7 @@ export function createTabHandle(visit: Visit, popups: Popups, exposure: Exposure
     ...tab,
     ...actFacet(guard),
     ...observeFacet(guard),
+    ...readFacet(guard),
     ...focusFacet(guard),
     ...devFacet(guard),
     ...showFacet(guard),
