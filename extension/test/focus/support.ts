@@ -33,7 +33,7 @@ export async function detachAll(rig) {
 
 /** The page opens the dialog by itself, between calls, and logs the value of `code`. */
 export async function openDialog(tab, code) {
-  await tab.ok('get_dom_snapshot');
+  await tab.ok('get_page_content');
   await tab.evaluate(`void setTimeout(() => log.push(${code}))`);
-  await until(async () => (await tab.call('get_dom_snapshot')).code === 'DIALOG_OPEN');
+  await until(async () => (await tab.call('get_page_content')).code === 'DIALOG_OPEN');
 }

@@ -1,8 +1,8 @@
-// One small page for each kind of failure that the suites in docs/public-suites.md brought to light.
+// One small page for each kind of failure that the suites in docs/public-suites.md and component libraries brought to light.
 
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { act } from '../act/support.ts';
+import { act, refused } from '../act/support.ts';
 import { refIn, useRig } from '../rig/index.ts';
 
 const rig = useRig();
@@ -184,5 +184,63 @@ describe('replies', () => {
     const reply = await tab.ok('click', { selector: 'button' });
     assert.match(reply, /^~ "Total: 2"$/m);
     assert.doesNotMatch(reply, /Total: 1/);
+  });
+});
+
+describe('what component libraries do', () => {
+  const select = (selector, choice) => ({ action: 'select', selector, ...choice });
+  const options = (names, marks = '') =>
+    names.map((name) => `<p role="option" aria-selected="${marks.includes(name)}">${name}</p>`).join('');
+
+  test('a list that takes several ends with just those, and an option is never a look-alike', async () => {
+    const tab = await open(`<div role="listbox">${options(['Apple'])}</div>
+      <div id="several" role="listbox" aria-multiselectable="true">${options(['Fig', 'Pineapple', 'Plum'], 'Fig Plum')}</div>
+      <div id="deaf" role="listbox">${options(['Nut'])}</div>
+      <script>several.onclick = ({ target }) => { target.ariaSelected = target.ariaSelected !== 'true' }</script>`);
+    await refused(tab, 'act', { steps: [select('#several', { text: 'Apple' })] }, 'TARGET_NOT_FOUND');
+    await act(tab, select('#several', { values: ['Fig', 'Pineapple'] }));
+    const chosen = () => [...document.querySelectorAll('[aria-selected=true]')].map((each) => each.textContent);
+    assert.deepEqual(await tab.evaluate(chosen), ['Fig', 'Pineapple']);
+    await refused(tab, 'act', { steps: [select('#deaf', { text: 'Nut' })] }, 'NOT_APPLIED');
+  });
+
+  test('a list with no roles, that closes after each choice and shows only what is searched for', async () => {
+    const tab =
+      await open(`<div><span id="tags"></span><input id="box" role="combobox" aria-expanded="false" autocomplete="new-password"></div>
+      <p>Plum</p><div id="list" style="position:absolute;top:90px"></div><script>
+      const show = (names) => { box.ariaExpanded = names.length > 0; list.innerHTML = names.map((name) => '<div>' + name + '</div>').join('') };
+      box.onclick = box.oninput = () => show(['Fig', 'Plum'].filter((name) => name.startsWith(box.value)).slice(0, 1));
+      list.onclick = ({ target }) => { tags.append(target.textContent); box.value = ''; show([]) }</script>`);
+    assert.doesNotMatch(await tab.ok('get_dom_snapshot'), /secret/);
+    assert.doesNotMatch(await act(tab, select('#box', { values: ['Fig', 'Plum'] })), /unverified/);
+    assert.equal(await tab.evaluate(() => tags.textContent), 'FigPlum');
+  });
+
+  test('a slider works through its thumb, and a field that only carries a value is not listed', async () => {
+    const tab = await open(`<span style="display:block;position:relative;width:20px;height:20px;background:red">
+      <input id="volume" type="range" style="position:absolute;clip:rect(0 0 0 0);width:100%;height:100%"></span>
+      <input aria-hidden="true" tabindex="-1" style="opacity:0">`);
+    assert.doesNotMatch(await tab.ok('get_dom_snapshot'), /textbox/);
+    assert.match(await act(tab, { action: 'type', selector: '#volume', text: '70' }), /slider value="70"/);
+  });
+
+  test('a mask may add a country code or a decimal comma, and may not change the amount', async () => {
+    const tab = await open('<input id="field" oninput="if (value.length === +dataset.at) value = dataset.to">');
+    const typeMasked = async (text, to) => {
+      await tab.evaluate((at, to) => void Object.assign(field.dataset, { at, to }), text.length, to);
+      return (await tab.call('type', { selector: '#field', text })).code;
+    };
+    assert.equal(await typeMasked('5551234567', '+1 (555) 123-4567'), undefined);
+    assert.equal(await typeMasked('1234.5', '1.234,50 €'), undefined);
+    assert.equal(await typeMasked('1250', '12,50'), 'NOT_APPLIED');
+  });
+
+  test('an animation in a shadow root is waited for, and so is a menu that no timer of the step brings', async () => {
+    const tab = await open(`<div id="host"></div><button id="menu">Menu</button><script>
+      const root = host.attachShadow({ mode: 'open' }); root.innerHTML = '<button>Fade</button>';
+      root.firstChild.onclick = ({ target }) => target.animate({ opacity: [1, 0.5] }, 150).finished.then(() => root.append('Faded'));
+      menu.onclick = () => scheduler.postTask(() => menu.insertAdjacentHTML('afterend', '<button>Item</button>'), { delay: 100 })</script>`);
+    assert.match(await act(tab, { action: 'click', name: 'Fade' }), /\+ "Faded"/);
+    await act(tab, { action: 'click', name: 'Menu' }, { action: 'click', name: 'Item' });
   });
 });

@@ -61,6 +61,10 @@ export function surfacesOf(element: Element): Element[] {
   const drawn = isEditable(element) && drawnEditorOf(element);
   if (drawn) return [drawn];
   if (element instanceof HTMLSelectElement && isTuckedAway(element)) return [element, ...drawingsOf(element)];
+  // A slider's thumb or a list's box is drawn by the wrapper of a field that is out of sight.
+  if (matches(element, '[type=range], [role=combobox]') && isTuckedAway(element) && element.checkVisibility()) {
+    return [element, ...lineage(element).drop(1).take(1)];
+  }
   const labels = isToggle(element) ? (element.labels ?? []) : [];
   return [element, ...labels];
 }

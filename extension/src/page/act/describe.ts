@@ -30,12 +30,15 @@ export function describeStep({ step, target }: Question): Described {
     framed: window.length > 0,
     facts: factsOf(step, control),
     chord: key === undefined ? undefined : parseChord(key),
-    customList: step.action === 'select' ? customListState(control) : undefined,
+    customList: step.action === 'select' && isDrawnList(control),
   };
 }
 
-function customListState(control: Element): Described['customList'] {
-  if (control instanceof HTMLSelectElement) return undefined;
-  if (control.ariaExpanded === 'true' || roleOf(control) === 'listbox') return 'open';
-  return roleOf(control) === 'combobox' || control.ariaHasPopup === 'listbox' ? 'closed' : undefined;
+function isDrawnList(control: Element): boolean {
+  if (control instanceof HTMLSelectElement) return false;
+  return (
+    /^(combobox|listbox)$/.test(roleOf(control)) ||
+    control.ariaHasPopup === 'listbox' ||
+    control.ariaExpanded === 'true'
+  );
 }

@@ -1,8 +1,10 @@
+import { knownShadowRoots } from '../dom/shadow.ts';
 import { isShown } from './aim.ts';
 
 /** A longer animation is decoration. */
 const MAX_ANIMATION_MS = 1000;
 const MAX_CHANGED = 20;
+const MAX_TREES = 500;
 /** Changes of these move, show or hide something. Those of colours and shadows do not matter. */
 const MOVING =
   /^(opacity|visibility|display|transform|translate|scale|left|right|top|bottom|margin|grid|(min-|max-)?(height|width))/;
@@ -10,10 +12,14 @@ const LOADING =
   '[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow]), [class*=skeleton i], [class*=spinner i]:not([class*=ui-spinner], :has(input))';
 
 function shortAnimations(): Animation[] {
-  return document.getAnimations().filter(({ playState, timeline, effect }) => {
-    const isShort = Number(effect?.getComputedTiming().endTime) <= MAX_ANIMATION_MS;
-    return playState === 'running' && timeline === document.timeline && isShort;
-  });
+  // Each tree lists only its own, and asking thousands of them would take too long.
+  const trees = [document, ...knownShadowRoots().slice(-MAX_TREES)];
+  return trees
+    .flatMap((tree) => tree.getAnimations())
+    .filter(({ playState, timeline, effect }) => {
+      const isShort = Number(effect?.getComputedTiming().endTime) <= MAX_ANIMATION_MS;
+      return playState === 'running' && timeline === document.timeline && isShort;
+    });
 }
 
 export function isAnimating(): boolean {

@@ -73,10 +73,16 @@ function lettersOf(value: string): string {
   return value.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
 }
 
-/** A mask changes the case and the separators, or pads an amount. It may drop no sign, point or other symbol. */
+/** A mask changes the case and the separators, pads an amount or adds a country's code. It may drop no sign, point or other symbol. */
 function isFormatted(held: string, wanted: string): boolean {
   const amount = held.replace(/[\p{Sc}\s,%]/gu, '');
-  if (/^-?[1-9]\d{0,11}(\.\d+)?$/.test(wanted) && amount !== '' && Number(amount) === Number(wanted)) return true;
+  // A comma before the last one or two digits is no separator of thousands.
+  const withComma = /,\d{1,2}\D*$/.test(held) && held.replace(/[\p{Sc}\s.%]/gu, '').replace(',', '.');
+  const isAmount = /^-?[1-9]\d{0,11}(\.\d+)?$/.test(wanted);
+  if (isAmount && withComma) return Number(withComma) === Number(wanted);
+  if (isAmount && amount !== '' && Number(amount) === Number(wanted)) return true;
+  const national = /^\+\d{1,3}[\s(-](.+)/.exec(held)?.[1];
+  if (national && /^[\d\s()-]+$/.test(wanted) && lettersOf(national) === lettersOf(wanted)) return true;
   if (lettersOf(wanted) === '' || lettersOf(held) !== lettersOf(wanted)) return false;
   const symbols = wanted.match(/^-|[^\p{L}\p{N}\s()/-]/gu) ?? [];
   const movesPoint = /^\d+$/.test(wanted) && /^\d*\.\d{1,2}$/.test(amount);

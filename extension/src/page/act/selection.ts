@@ -19,5 +19,7 @@ export function isSamePlace(before: unknown[]): boolean {
 /** The start of the selected text, which no outline shows. */
 export function selectedText(): string {
   const field = focusedElement();
+  // A field that has lost the focus keeps its selection, unseen.
+  if (getSelection()?.isCollapsed && !(field && isTextControl(field))) return '';
   return field && isSecretField(field) ? '' : (getSelection()?.toString().slice(0, MAX_SELECTED) ?? '');
 }

@@ -45,7 +45,7 @@ export interface Described extends Resolved {
   /** The target is a frame, and the step belongs inside it. `point` is then in the frame's own viewport. */
   entersFrame?: boolean;
   /** A `select` step met a list that is not a select element. */
-  customList?: 'open' | 'closed';
+  customList?: boolean;
   /** Of the document, which an about:blank address does not show. */
   origin?: string;
   /** The document has frames. */

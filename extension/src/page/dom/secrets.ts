@@ -86,7 +86,10 @@ export function isSecretField(element: Element): boolean {
     if (element.type === 'password') remember(element);
     if (oncePassword.has(element)) return true;
   }
-  if (SECRET_AUTOCOMPLETE.test(attribute(element, 'autocomplete') ?? '')) return true;
+  const autocomplete = attribute(element, 'autocomplete') ?? '';
+  // A list's search box says so only to keep the browser's own suggestions away.
+  const isList = autocomplete === 'new-password' && attribute(element, 'role') === 'combobox';
+  if (!isList && SECRET_AUTOCOMPLETE.test(autocomplete)) return true;
   if (isInput && !TYPES_THAT_HOLD_SECRETS.has(element.type)) {
     return OTHER_TEXT_TYPES.has(element.type) && isMasked(getComputedStyle(element));
   }

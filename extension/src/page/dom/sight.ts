@@ -1,4 +1,4 @@
-import { animationsOf, checkVisibility, hasAttribute, rectOf, tagOf } from './native.ts';
+import { animationsOf, checkVisibility, hasAttribute, matches, rectOf, tagOf } from './native.ts';
 import { type Entered, isPushedAway } from './pushed.ts';
 import { FIELD_TAGS } from './role.ts';
 import { isMasked } from './text.ts';
@@ -138,6 +138,9 @@ export function sightAt(element: Element | null): Sight {
 export function isUsable(element: Element, tag: string, sight: Sight, parent: Sight): boolean {
   if (sight === 'shown' || sight === 'faded') return true;
   if (sight === 'gone' || sight === 'blank' || !FIELD_TAGS.has(tag)) return false;
+  // Such a field only carries a widget's value into its form.
+  if (matches(element, 'input[aria-hidden=true][tabindex="-1"]:not([type=checkbox], [type=radio], [type=file])'))
+    return false;
   if (parent === 'shown') return true;
   // Editors keep their field in a wrapper of no size. A closed menu or panel has a width.
   const wrapper = parentOf(element);

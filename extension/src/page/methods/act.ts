@@ -4,6 +4,7 @@ import { aim, aimThrough } from '../act/aim.ts';
 import { sight } from '../act/conditions.ts';
 import { describeStep } from '../act/describe.ts';
 import { draftsNear } from '../act/drafts.ts';
+import { drawnList } from '../act/drawn-list.ts';
 import { perform } from '../act/perform.ts';
 import { prepareInput, verifyInput } from '../act/real-input.ts';
 import { reach } from '../act/task.ts';
@@ -16,6 +17,7 @@ import { own } from '../show/own.ts';
 export const actReads = {
   describeStep,
   draftsNear,
+  drawnList,
   sight,
   readiness: (_params: null): { readyState: DocumentReadyState; hooked: boolean; mayObject: boolean } => ({
     readyState: document.readyState,

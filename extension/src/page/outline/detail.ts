@@ -118,7 +118,7 @@ export function detailOf(element: Element, tag: string, role: string, name: stri
     if (Object.hasOwn(wordFor, value) && !(tag === 'input' && state === 'aria-checked'))
       states.add(` ${wordFor[value]}`);
   }
-  if (role === 'tab') for (const word of [' expanded', ' collapsed']) states.delete(word);
+  if (role === 'tab' || tag === 'summary') for (const word of [' expanded', ' collapsed']) states.delete(word);
   const value = isField ? '' : (attribute(element, 'aria-valuetext') ?? attribute(element, 'aria-valuenow') ?? '');
   return native + valueDetail(value, false) + [...states].join('');
 }

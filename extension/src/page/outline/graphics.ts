@@ -42,7 +42,13 @@ function isEmptyBox(element: Element, tag: string, style: CSSStyleDeclaration): 
 
 /** In a button an icon is decoration. In a row, such as a mail's, it may be a star or a bin with a use of its own. */
 export function isIconInRow(element: Element, tag: string, style: CSSStyleDeclaration, holder: Element): boolean {
-  if (tag === 'td' || element instanceof SVGGeometryElement || !isGraphic(element, tag, style)) return false;
+  if (
+    tag === 'td' ||
+    style.pointerEvents === 'none' ||
+    element instanceof SVGGeometryElement ||
+    !isGraphic(element, tag, style)
+  )
+    return false;
   const { width, height } = rectOf(element);
   return (
     width <= MAX_ICON && height <= MAX_ICON && (matches(holder, 'li, tr') || rectOf(holder).width >= MIN_ROW_WIDTH)

@@ -2,13 +2,14 @@ import { ToolError } from '../../../../protocol/errors.ts';
 import type { Step } from '../../../../protocol/generated/types.ts';
 import type { DialogAnswer } from '../../page/act/types.ts';
 import type { Call, Permit, TabHandle } from '../../worker/handles.ts';
+import { chooseByClicks } from './drawn-list.ts';
 import type { Located } from './locate.ts';
 import { navigate } from './navigate.ts';
 import { stepInPage } from './page-step.ts';
 import { answerOf, type Planned, plan, planAhead } from './plan.ts';
 import { report, withProgress } from './report.ts';
 import { Run, type RunOptions } from './run.ts';
-import { probeAll, settle } from './settle.ts';
+import { lookUntil, probeAll, settle } from './settle.ts';
 import { followsFill, requireValid } from './steps.ts';
 import { waitFor } from './wait.ts';
 
@@ -75,8 +76,9 @@ class Batch {
 
   private async takeChange(step: Step, index: number, foreseen?: Located): Promise<void> {
     const { run } = this;
-    const first = await plan(run.tab, step, this.answerFor(index, this.unused), foreseen);
-    if (first.located?.customList) return this.chooseByClicks(step, index, first.located);
+    const first = await this.planSoon(step, index, foreseen);
+    if (first.located?.customList)
+      return chooseByClicks(run, step, first.located, (each) => this.takeChange(each, index));
     const { permit, planned } = await this.authorize(step, index, first);
     const { located } = planned;
     if (!located) return navigate(run, permit, step);
@@ -87,17 +89,19 @@ class Batch {
     if (unsent) await this.takeChange({ action: 'press', ref: located.facts.control?.ref, key: 'Enter' }, index);
   }
 
-  /** A list that the page draws itself is used as a person would, and each click is judged like any other. */
-  private async chooseByClicks(
-    { text, values }: Step,
-    index: number,
-    { ref, page, customList }: Located,
-  ): Promise<void> {
-    if (customList === 'closed') await this.takeChange({ action: 'click', ref }, index);
-    for (const name of values ?? [text]) {
-      if (this.run.permit) await settle(this.run);
-      await this.takeChange({ action: 'click', role: 'option', name, frameId: page.frameId }, index);
-    }
+  /** What an earlier step reveals may come a moment after the page seemed to rest, as a menu that fades in does. */
+  private async planSoon(step: Step, index: number, foreseen?: Located): Promise<Planned> {
+    const { run } = this;
+    const attempt = (): Promise<Planned> => plan(run.tab, step, this.answerFor(index, this.unused), foreseen);
+    if (index === 0 || run.options.settle === false) return attempt();
+    const isMissing = (result: unknown): boolean => result instanceof ToolError && result.code === 'TARGET_NOT_FOUND';
+    const result = await lookUntil(
+      run,
+      () => attempt().catch(ToolError.from),
+      (each) => !isMissing(each),
+    );
+    if (result instanceof ToolError) throw result;
+    return result;
   }
 
   /** `fresh` is a plan that was made just now, and saves the gate's first question a round trip. */

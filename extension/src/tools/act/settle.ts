@@ -19,11 +19,27 @@ const CHURN_MS = 500;
 /** More rounds of requests than this, one set off by the other, are a poll. */
 const MAX_ROUNDS = 6;
 const PROBE_TIMEOUT_MS = 5000;
+const GRACE_MS = 350;
 
 /** Waits for what the last step set off: navigation, requests, short timers, animations and changes to the DOM. */
 export async function settle(run: Run): Promise<Rest> {
   run.rest ??= await new Settling(run).wait();
   return run.rest;
+}
+
+/** Looks again, for a moment, until what it sees is what was expected. Resolves with the last look. */
+export async function lookUntil<Seen>(
+  run: Run,
+  look: () => Promise<Seen>,
+  isExpected: (seen: Seen) => boolean,
+): Promise<Seen> {
+  const end = Date.now() + GRACE_MS;
+  for (;;) {
+    const seen = await look();
+    if (isExpected(seen) || Date.now() >= end) return seen;
+    await run.navigation.changed(SLOW_POLL_MS);
+    await probeAll(run, true);
+  }
 }
 
 /** Asks each watched document what it is doing, which also keeps its hooks on. Undefined: one of them is silent. */
