@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { act, refused } from '../act/support.ts';
+import { outlineOf } from '../read/reading.ts';
 import { refIn, useRig } from '../rig/index.ts';
 
 const rig = useRig();
@@ -242,5 +243,39 @@ describe('what component libraries do', () => {
       menu.onclick = () => scheduler.postTask(() => menu.insertAdjacentHTML('afterend', '<button>Item</button>'), { delay: 100 })</script>`);
     assert.match(await act(tab, { action: 'click', name: 'Fade' }), /\+ "Faded"/);
     await act(tab, { action: 'click', name: 'Menu' }, { action: 'click', name: 'Item' });
+  });
+});
+
+describe('what could pass for a success', () => {
+  test('a text that the page takes back a moment later is an error, unless a step sent it', async () => {
+    const tab = await open(`<input id="late" oninput="setTimeout(() => { value = '' }, 60)">
+      <form onsubmit="reset(); return false"><input id="chat"></form>`);
+    assert.match(
+      await refused(tab, 'type', { selector: '#late', text: 'a' }, 'NOT_APPLIED'),
+      /then the page emptied it/,
+    );
+    await act(
+      tab,
+      { action: 'type', selector: '#chat', text: 'a' },
+      { action: 'press', key: 'Enter' },
+      { action: 'type', selector: '#chat', text: 'b' },
+    );
+    await tab.ok('type', { selector: '#chat', text: 'c', submit: true });
+  });
+
+  test('a hidden option is not chosen, nor a button clicked that its press disables', async () => {
+    const tab = await recording(`<select><option>A<option hidden>B<option disabled>C<option value="on">C</select>
+      <button data-part="once" onmousedown="disabled = true">Once</button>`);
+    await refused(tab, 'act', { steps: [{ action: 'select', selector: 'select', text: 'B' }] }, 'TARGET_NOT_FOUND');
+    await act(tab, { action: 'select', selector: 'select', text: 'C' }, { action: 'click', name: 'Once' });
+    assert.deepEqual([await tab.evaluate(() => document.querySelector('select').value), await hitsOf(tab)], ['on', []]);
+  });
+
+  test('a closed drawer is left out, and cells stay under their headers below a row span', async () => {
+    const tab =
+      await open(`<body style="height:3000px"><p style="position:fixed;right:0;width:99px;transform:translateX(100%)">Right</p>
+      <p style="position:absolute;left:0;width:99px;transform:translateX(-100%)">Left</p>
+      <table><tr><td rowspan="2">A<td>B<tr><td>C<tr><td>D<td>E</table>`);
+    assert.deepEqual((await outlineOf(tab)).slice(1), [' row "A"|"B"', ' row ""|"C"', ' row "D"|"E"']);
   });
 });

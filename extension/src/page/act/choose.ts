@@ -16,7 +16,7 @@ export async function select(control: Element, { text, values }: Step): Promise<
     throw refusal(
       'WRONG_TARGET',
       `${label(control)} is not a list to select from.`,
-      'Click it, then click the option.',
+      control.matches('input[list]') ? 'Type the value.' : 'Click it, then click the option.',
     );
   }
   const wanted = (values ?? [text ?? '']).map((each) => optionNamed(control, each));
@@ -48,7 +48,11 @@ export async function choose(list: HTMLSelectElement, wanted: HTMLOptionElement[
 }
 
 function optionNamed(list: HTMLSelectElement, text: string): HTMLOptionElement {
-  const options = [...list.options];
+  // Of two that read alike, a person could choose only the one that is enabled.
+  const isOff = (option: HTMLOptionElement): number => Number(option.matches(':disabled'));
+  const options = [...list.options]
+    .filter((option) => !option.hidden || option.selected)
+    .sort((a, b) => isOff(a) - isOff(b));
   const labelled = matchingText(options, ({ label }) => label, text);
   const found =
     labelled.find(({ label }) => label === text) ?? options.find(({ value }) => value === text) ?? labelled[0];

@@ -35,7 +35,7 @@ export function describeStep({ step, target }: Question): Described {
 }
 
 function isDrawnList(control: Element): boolean {
-  if (control instanceof HTMLSelectElement) return false;
+  if (matches(control, 'select, input[list]')) return false;
   return (
     /^(combobox|listbox)$/.test(roleOf(control)) ||
     control.ariaHasPopup === 'listbox' ||

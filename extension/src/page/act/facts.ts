@@ -37,6 +37,8 @@ export function controlFor(action: Step['action'], element: Element, atPoint: bo
   if (action === 'type') return isCanvas(element) ? element : (fieldOf(element) ?? element);
   if (action === 'press') return keyTargetIn(element);
   if (action !== 'click' && action !== 'check' && action !== 'select') return element;
+  if (action === 'select' && element.matches('[role=listbox], [role=combobox]:not(:has(select, input))'))
+    return element;
   const own = activatedBy(element);
   if (atPoint) return own ?? element;
   if (own === element && action === 'click') return twinIn(element) ?? element;

@@ -33,7 +33,7 @@ export async function perform(performance: Performance, call: PageCall): Promise
     await soon(() => !awaitsPicture(target), PICTURE_FRAMES);
   }
   const task = taskOf(performance);
-  beginStep(task.watch, task.control);
+  beginStep(task.watch, task.control, task.step);
   try {
     if (isLate(call)) throw refusal('TIMEOUT', 'The page was too slow.', 'Read the page, then try again.');
     const result = task.step.action === 'type' ? await runType(task, call) : { note: await run(task) };

@@ -1,5 +1,6 @@
 import type { Step } from '../../../../protocol/generated/types.ts';
 import { contentOf } from '../dom/name.ts';
+import { matches } from '../dom/native.ts';
 import { containsDeep } from '../dom/tree.ts';
 import { type Aim, covered, elementAt } from './aim.ts';
 import { modifiersOf } from './chords.ts';
@@ -104,7 +105,7 @@ export async function click(
     const released = hit.isConnected ? hit : elementAt(point);
     if (released) await releaseButton({ hit: released, point }, init, press);
     const clicked = hit.isConnected ? hit : control;
-    if (!clicked.isConnected) continue;
+    if (!clicked.isConnected || matches(control, ':disabled')) continue;
     await fire(clicked, pointerEvent(button === 'left' ? 'click' : 'auxclick', point, { ...init, buttons: 0 }));
     if (detail === 2 && button === 'left') {
       await fire(

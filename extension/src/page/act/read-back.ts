@@ -19,6 +19,19 @@ export interface Entry {
   clears: boolean;
   /** What was there and is meant to stay. */
   kept: string;
+  /** What a plain field held before. */
+  former?: string;
+}
+
+/** The fields that took their text, each with what it held before. */
+const filled = new Map<HTMLElement, string>();
+
+export const forgetFills = (): void => filled.clear();
+
+/** Says which field the page has emptied or set back since it was read back, if any. */
+export function lostFill(): string | undefined {
+  const lost = [...filled].find(([field, former]) => field.isConnected && ['', former].includes(shownText(field)));
+  return lost && label(lost[0]);
 }
 
 export function shownText(field: HTMLElement): string {
@@ -27,7 +40,7 @@ export function shownText(field: HTMLElement): string {
 }
 
 /** Throws unless the page kept the text. Resolves to a note when there is more to say than that. */
-export async function readBack({ fields, text, kept }: Entry): Promise<string | undefined> {
+export async function readBack({ fields, text, kept, former }: Entry): Promise<string | undefined> {
   const [field] = fields;
   // In a hidden tab, what such an editor has drawn may be older than what it holds.
   if (isTerminal(field) || (document.hidden && drawnEditorOf(field))) return 'sent, unverified';
@@ -50,6 +63,10 @@ export async function readBack({ fields, text, kept }: Entry): Promise<string | 
     throw notApplied(`${label(field)} did not keep the text: it holds ${shown()}.${limit}`);
   }
   for (const each of fields) commit(each);
+  // A page clears a wrong code or password once it has checked it.
+  if (plain && former !== undefined && !['', former].includes(held()) && fields.length === 1 && !isSecretField(field))
+    filled.set(field, former);
+  else filled.delete(field);
   // A handler of `change` may have rewritten the field.
   return essence(held()) === wanted ? undefined : `the page made it ${shown()}`;
 }

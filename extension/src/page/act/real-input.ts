@@ -35,7 +35,7 @@ export async function prepareInput(performance: Performance): Promise<Prepared> 
   if (isPicker(control) && step.action === 'type') return { usePageEvents: true };
   if (step.action === 'click' && control.matches('select, option, input[type=file]')) return { usePageEvents: true };
   if (step.action === 'check' && !needsToggling(control, checked)) return { usePageEvents: true };
-  beginStep(task.watch, control);
+  beginStep(task.watch, control, task.step);
   if (step.action === 'type') {
     const entry = await beginEntry(control, step.text ?? '', step.clear ?? true);
     verify = async () => ({

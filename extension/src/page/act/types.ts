@@ -128,6 +128,8 @@ export interface Finished extends Happenings {
   changes: string;
   /** Set when the last step moved the caret or the selection: the selected text, if any. */
   selected?: string;
+  /** A field that took its text, and that the page has since emptied or set back. */
+  lost?: string;
   /** A spinner or skeleton is in view. */
   loading: boolean;
   /** The HTTP status of the document. */

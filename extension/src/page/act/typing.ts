@@ -51,6 +51,7 @@ export async function beginEntry(control: Element, given: string, clear: boolean
     fields: [control],
     text,
     clears: clear,
+    former: isTextControl(control) ? control.value : undefined,
     kept: clear || isPicker(control) ? '' : shownText(control),
   };
   if (isPicker(control) || isTerminal(control)) return entry;

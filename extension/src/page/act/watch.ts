@@ -1,3 +1,4 @@
+import type { Step } from '../../../../protocol/generated/types.ts';
 import { command, REPORT_EVENT } from '../../page-main/action/channel.ts';
 import { handOver, takeHandover } from '../../page-main/action/handover.ts';
 import { observeDeep } from '../dom/shadow.ts';
@@ -7,6 +8,7 @@ import { nextTask } from './events.ts';
 import { announceFocus, noteFocus } from './focus.ts';
 import { finishAnimations, isAnimating, promisesMore, showsLoading } from './motion.ts';
 import { catchNewTabs, followScriptLink } from './new-tabs.ts';
+import { forgetFills, lostFill } from './read-back.ts';
 import { isSamePlace, selectedText, selectionPlace } from './selection.ts';
 import type { Activity, Finished, Happenings, Watch } from './types.ts';
 
@@ -29,6 +31,8 @@ let place: unknown[] | undefined;
 let lastChange = 0;
 let changed = false;
 let framePending = false;
+/** The last step only filled a field. */
+let fills = false;
 const IDLE = { timers: [] as number[], requesting: false, repeats: false };
 /** What the page's own world said at the last tick. */
 let pending = IDLE;
@@ -58,7 +62,10 @@ export function takeHappenings(): Happenings {
 }
 
 /** Call just before input is sent. `target` is missing in a document that only looks on. */
-export function beginStep(next: Watch, target?: Element): void {
+export function beginStep(next: Watch, target?: Element, step?: Step): void {
+  // Any other step may have sent the form.
+  if (next.callId !== watch?.callId || (step && !fills)) forgetFills();
+  if (step) fills = step.action === 'type' && !step.submit;
   if (next.callId !== watch?.callId) {
     before?.stop();
     before = undefined;
@@ -224,5 +231,7 @@ export function finish({ callId, maxChars }: { callId: string; maxChars: number 
   watch = undefined;
   const selected = place && !isSamePlace(place) ? selectedText() : undefined;
   place = undefined;
-  return { ...takeHappenings(), changes, selected, ...condition() };
+  const lost = fills ? lostFill() : undefined;
+  forgetFills();
+  return { ...takeHappenings(), changes, selected, lost, ...condition() };
 }

@@ -1,4 +1,13 @@
-import { animationsOf, checkVisibility, hasAttribute, matches, rectOf, tagOf } from './native.ts';
+import {
+  animationsOf,
+  checkVisibility,
+  clientWidth,
+  fromDocument,
+  hasAttribute,
+  matches,
+  rectOf,
+  tagOf,
+} from './native.ts';
 import { type Entered, isPushedAway } from './pushed.ts';
 import { FIELD_TAGS } from './role.ts';
 import { isMasked } from './text.ts';
@@ -24,7 +33,7 @@ export function isBlock(display: string): boolean {
 }
 
 function isOutOfView({ top, left, bottom, right }: DOMRect): boolean {
-  return bottom <= 0 || right <= 0 || top >= innerHeight || left >= innerWidth;
+  return bottom <= 0 || right <= 0 || top >= innerHeight || left >= clientWidth(fromDocument('documentElement'));
 }
 
 function isMovedAway(element: Element, style: CSSStyleDeclaration, position: string): boolean {
@@ -40,7 +49,16 @@ function isClipped(element: Element, style: CSSStyleDeclaration, position: strin
     if (/^rect\(([01]px,? ?){4}\)$/.test(style.clip) || /^inset\((50|100)%\)$/.test(style.clipPath)) return true;
   }
   if (position !== 'static' && isMovedAway(element, style, position)) return true;
-  return style.transform.startsWith('matrix(0, 0, 0, 0,');
+  const { transform } = style;
+  return transform !== 'none' && (transform.startsWith('matrix(0, 0, 0, 0,') || isSlidAway(element, transform));
+}
+
+/** As a closed drawer is. What a region has scrolled away was not shifted by its own width. */
+function isSlidAway(element: Element, transform: string): boolean {
+  const shift = new DOMMatrixReadOnly(transform).e;
+  if (shift >= 0) return false;
+  const { right, width } = rectOf(element);
+  return width > 0 && -shift >= width - 1 && right + scrollX <= 0 && right - shift + scrollX > 0;
 }
 
 /** Whether the element is the containing block of what is placed absolutely inside it. */

@@ -149,6 +149,21 @@ export function spannedCells({ node, covered }: Item): Item[] {
   return Array.from({ length: more }, () => newItem('cell', node, '', '', covered));
 }
 
+/** The same for the rows under a cell that spans several. */
+function fillRowSpans(table: Item): void {
+  /** For each column, how many more rows it is taken in. */
+  const taken: number[] = [];
+  for (const row of table.children.filter(({ kind }) => kind === 'row')) {
+    row.children = row.children.reduce<Item[]>((cells, cell) => {
+      while ((taken[cells.length] ?? 0) > 0) cells.push(newItem('cell', row.node, '', '', row.covered));
+      taken[cells.length] = cell.node instanceof HTMLTableCellElement ? cell.node.rowSpan : 1;
+      cells.push(cell);
+      return cells;
+    }, []);
+    for (const [column, rows] of taken.entries()) taken[column] = (rows ?? 0) - 1;
+  }
+}
+
 /** Runs once the item's children are known. */
 export function finish(item: Item, element: Element, whole: boolean): void {
   if (item.kind === 'control') finishControl(item, element, whole);
@@ -156,6 +171,7 @@ export function finish(item: Item, element: Element, whole: boolean): void {
     dropRepeats(item, item.name);
     if (item.kind === 'heading' && !item.name && item.children.length === 0) item.kind = 'plain';
   } else if (item.kind === 'container') {
+    if (element instanceof HTMLTableElement && element.querySelector('[rowspan]')) fillRowSpans(item);
     const [first] = item.children;
     if (first?.kind === 'text' && first.name === item.name) item.children.shift();
     const isEmpty = item.children.length === 0 && !item.detail && !(item.name && first);

@@ -17,14 +17,23 @@ const PAGE_IS_WELL =
   /^(STALE_REF|TARGET_NOT_FOUND|AMBIGUOUS_TARGET|NOT_VISIBLE|DISABLED|COVERED|WRONG_TARGET|NOT_APPLIED|INVALID_ARGUMENT|NOT_ALLOWED|TIMEOUT|FILE_FAILED|TOO_LARGE|SITE_BLOCKED)$/;
 const FINISH_TIMEOUT_MS = 5000;
 
-type Effects = Pick<Finished, 'loading' | 'selected'> & { lines: string[] };
+type Effects = Pick<Finished, 'loading' | 'selected' | 'lost'> & { lines: string[] };
 
 export async function report(run: Run, last?: Step): Promise<string> {
   const steps = condense(run.done.map(({ label, note }) => (note ? `${label} (${note})` : label))).join(', ');
   const head = `Done${run.usedRealInput ? ' with trusted input' : ''}: ${steps}.`;
   if (run.options.settle === false) return [head, ...(await eventLines(run))].join('\n');
   const settled = run.permit ? await settle(run) : 'settled';
-  const { lines, loading, selected } = await effects(run);
+  const { lines, loading, selected, lost } = await effects(run);
+  if (lost && last?.action === 'type') {
+    const cause = `${lost} took the text, and then the page emptied it or set it back.`;
+    throw new ToolError(
+      'NOT_APPLIED',
+      [cause, ...lines].join('\n'),
+      'Read the page: it may have acted on the text.',
+      'partial',
+    );
+  }
   const rest: Rest = settled === 'settled' && loading ? 'still-changing' : settled;
   if (loading) lines.unshift('The page shows that it is still loading.');
   if (selected) lines.unshift(`Selected: ${quote(selected, 120)} (untrusted page text)`);
@@ -87,7 +96,8 @@ async function effects(run: Run, wanted: boolean = true): Promise<Effects> {
   const downloads = await downloadLines(run.tab, run.startedAt);
   const lines = [...(await eventLines(run)), ...downloads, ...(await pageLines(run, replaced, finished))];
   const selected = finished.find((each) => each.selected !== undefined)?.selected;
-  return { lines, selected, loading: finished.some(({ loading }) => loading) };
+  const lost = finished.find((each) => each.lost)?.lost;
+  return { lines, selected, lost, loading: finished.some(({ loading }) => loading) };
 }
 
 async function pageLines(run: Run, replaced: boolean, finished: Finished[]): Promise<string[]> {
