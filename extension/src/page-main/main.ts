@@ -1,6 +1,7 @@
 // The one script in the page's own world. It may be injected many times, and the first copy does the work.
 
 import { obeyCommands } from './action/hook.ts';
+import { hookIntersections } from './action/intersections.ts';
 import { LEAVE, LISTEN } from './console/events.ts';
 import { hookConsole } from './console/hook.ts';
 import { hookDialogs } from './dialogs.ts';
@@ -37,6 +38,7 @@ function install(isLate: boolean): void {
   else patches.listen('load', leaveIfUnclaimed);
   hookConsole(patches);
   hookDialogs(patches);
+  hookIntersections(patches);
   adopt = hookListeners(patches, isLate);
 }
 

@@ -33,6 +33,7 @@ function nativesOf(realm: Realm, vets: boolean) {
     describeProperty,
     defineProperty: own(realm.Reflect, 'defineProperty'),
     prototypeOf: own(realm.Reflect, 'getPrototypeOf'),
+    construct: own(realm.Reflect, 'construct'),
     ownKeys: own(realm.Reflect, 'ownKeys'),
     set: own(realm.Reflect, 'set'),
     now: own(realm.Date, 'now'),

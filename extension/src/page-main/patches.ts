@@ -1,7 +1,7 @@
 import { attempt, bare, native } from './natives.ts';
 
-/** `proceed` calls the page's function with the same receiver, and the same arguments unless it is given others. */
-export type Wrapper<Self> = (proceed: (args?: unknown[]) => unknown, args: unknown[], self: Self) => unknown;
+/** `proceed` calls the page's function with the same receiver and `args`. */
+export type Wrapper<Self> = (proceed: () => unknown, args: unknown[], self: Self) => unknown;
 
 /** Changes to the page that are undone together. */
 export class Patches {
@@ -13,15 +13,35 @@ export class Patches {
    * the original's behaviour after `restore`, unless the wrapper `lasts`.
    */
   wrap<Owner extends object>(find: () => Owner, key: keyof Owner, wrapper: Wrapper<Owner>, lasts = false): void {
+    this.#standIn(find, key, {
+      apply: (target, self: Owner, args: unknown[]): unknown => {
+        const proceed = (): unknown => native.apply(target, self, args);
+        return this.active || lasts ? wrapper(proceed, args, self) : proceed();
+      },
+    });
+  }
+
+  /** Tells of each object that a constructor makes. */
+  watchNew<Owner extends object>(
+    find: () => Owner,
+    key: keyof Owner,
+    hear: (made: object, args: unknown[]) => void,
+  ): void {
+    this.#standIn(find, key, {
+      construct: (target, args: unknown[], kind): object => {
+        const made = native.construct(target, args, kind);
+        hear(made, args);
+        return made;
+      },
+    });
+  }
+
+  #standIn<Owner extends object>(find: () => Owner, key: keyof Owner, traps: ProxyHandler<() => unknown>): void {
     attempt(() => {
       const owner = find();
       const original = owner[key];
       if (typeof original !== 'function') return;
-      const apply = (target: () => unknown, self: Owner, args: unknown[]): unknown => {
-        const proceed = (given: unknown[] = args): unknown => native.apply(target, self, given);
-        return this.active || lasts ? wrapper(proceed, args, self) : proceed();
-      };
-      const standIn = new native.Proxy(original as () => unknown, bare({ apply }));
+      const standIn = new native.Proxy(original as () => unknown, bare(traps));
       native.set(owner, key, standIn);
       this.onRestore(() => owner[key] === standIn && native.set(owner, key, original));
     });

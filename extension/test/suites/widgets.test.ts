@@ -271,6 +271,19 @@ describe('what could pass for a success', () => {
     assert.deepEqual([await tab.evaluate(() => document.querySelector('select').value), await hitsOf(tab)], ['on', []]);
   });
 
+  test('in a hidden tab a list loads more at its end, and a scripted animation finishes', async () => {
+    const tab = await rig.openShared('<p>Start', { level: 'full', active: false });
+    const url =
+      rig.site.page(`<div id="list" style="height:80px;overflow:auto"><p style="height:400px">First</p><div id="end"></div></div>
+      <button onclick="animate({ opacity: [1, 0.5] }, 200).onfinish = () => this.after('Closed')">Close</button><script>
+      class Watcher extends IntersectionObserver {}
+      new Watcher(([{ isIntersecting }]) => isIntersecting && end.before('Second'), { root: list }).observe(end)</script>`);
+    await tab.ok('navigate', { url });
+    assert.doesNotMatch(await act(tab, { action: 'scroll', selector: '#list', dy: 50 }), /Second/);
+    assert.match(await act(tab, { action: 'scroll', selector: '#list', dy: 900 }), /\+ "Second"/);
+    assert.match(await act(tab, { action: 'click', name: 'Close' }), /\+ "Closed"/);
+  });
+
   test('a closed drawer is left out, and cells stay under their headers below a row span', async () => {
     const tab =
       await open(`<body style="height:3000px"><p style="position:fixed;right:0;width:99px;transform:translateX(100%)">Right</p>

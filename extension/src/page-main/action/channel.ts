@@ -7,6 +7,10 @@ export const REPORT_EVENT = 'tabduct-action-report';
 export const CAPTURE_EVENT = 'tabduct-action-capture';
 /** Fired for `window.open`, with its `url` and `target`. If it is cancelled, no window opens. */
 export const OPEN_EVENT = 'tabduct-action-open';
+/** Fired after a scroll in a hidden tab. The hooks then ask of each element that the page observes whether it is in view. */
+export const REVEAL_EVENT = 'tabduct-action-reveal';
+/** Cancelled for yes. */
+export const IN_VIEW_QUESTION = 'tabduct-action-in-view';
 /** Fired before a dialog that no step answers, with its `type` and `message`, and after it with neither. */
 export const DIALOG_NOTICE = 'tabduct-dialog';
 

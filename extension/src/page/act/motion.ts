@@ -37,6 +37,8 @@ export function finishAnimations(): void {
     } else if (animation instanceof CSSAnimation) {
       const init = { bubbles: true, animationName: animation.animationName };
       target?.dispatchEvent(new AnimationEvent('animationend', init));
+    } else {
+      animation.dispatchEvent(new AnimationPlaybackEvent('finish'));
     }
   }
 }

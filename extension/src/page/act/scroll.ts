@@ -1,3 +1,6 @@
+import { IN_VIEW_QUESTION, REVEAL_EVENT } from '../../page-main/action/channel.ts';
+import { checkVisibility, rectOf } from '../dom/native.ts';
+import { missedListeners } from '../outline/listeners.ts';
 import { elementAt } from './aim.ts';
 import { allElements, lineage } from './controls.ts';
 import { label } from './errors.ts';
@@ -53,11 +56,28 @@ function move(scroller: Element, left: number, top: number): boolean {
   return moved;
 }
 
-/** Chrome fires `scroll` with the next frame, and a hidden tab has none. */
+/** Chrome fires `scroll` and calls intersection observers with the next frame, and a hidden tab has none. */
 export function announceScroll(scroller: Element): void {
   if (!document.hidden) return;
   const whole = scroller === pageScroller();
   (whole ? document : scroller).dispatchEvent(new Event('scroll', { bubbles: whole }));
+  const answer = (question: Event): void => {
+    const [element] = question.composedPath();
+    if (element instanceof Element && isInView(element)) question.preventDefault();
+  };
+  addEventListener(IN_VIEW_QUESTION, answer, true);
+  dispatchEvent(new Event(REVEAL_EVENT));
+  removeEventListener(IN_VIEW_QUESTION, answer, true);
+}
+
+/** An edge counts, since the mark at the end of a list often has no height. */
+function isInView(element: Element): boolean {
+  const own = rectOf(element);
+  const touches = ({ top, bottom, left, right }: DOMRect): boolean =>
+    own.top <= bottom + 1 && own.bottom >= top && own.left <= right + 1 && own.right >= left;
+  const clips = (outer: Element): boolean => !isWholePage(outer) && getComputedStyle(outer).overflow !== 'visible';
+  if (!touches(new DOMRect(0, 0, innerWidth, innerHeight)) || !checkVisibility(element)) return false;
+  return lineage(element).every((outer) => !clips(outer) || touches(rectOf(outer)));
 }
 
 /** Without a distance, scrolls down by a page. Resolves to a note on where that led. */
@@ -70,11 +90,15 @@ export async function scroll(element: Element, at: Point, dx?: number, dy?: numb
     return 'the page handled the wheel itself';
   }
   const moved = move(scroller, deltaX, deltaY);
+  // A list that is too short to move may still wait to be seen.
+  if (!moved) announceScroll(scroller);
   const [position, room] = vertical
     ? [scroller.scrollTop, scroller.scrollHeight - scroller.clientHeight]
     : [scroller.scrollLeft, scroller.scrollWidth - scroller.clientWidth];
   const what = scroller === pageScroller() ? 'the page' : label(scroller);
-  return `${what} ${moved ? 'is' : 'did not move: it is'} at ${Math.round(position)} of ${room} px`;
+  const mayHoldMore = document.hidden && room - position < 2 && missedListeners(null);
+  const doubt = mayHoldMore ? '; in this hidden tab it may load more only after a reload, or with trusted: true' : '';
+  return `${what} ${moved ? 'is' : 'did not move: it is'} at ${Math.round(position)} of ${room} px${doubt}`;
 }
 
 export function scrollByKey(focused: Element, { key, shiftKey, altKey }: Chord): void {
