@@ -8,28 +8,53 @@ export const VISIBLE_PARTS = `(() => {
     if (data.trim() && seen(parentElement) && !parentElement.closest('textarea, select')) texts.push(data);
   }
   const controls = [...document.querySelectorAll('a[href], button, input, select, textarea')].filter(seen);
-  return { texts, controls: controls.length };
+  const links = controls.filter((control) => control.matches('a:not([role=button], [role=tab])')).length;
+  return { texts, links, others: controls.length - links };
 })()`;
 
 export interface VisibleParts {
   texts: string[];
-  controls: number;
+  links: number;
+  /** Buttons and fields. */
+  others: number;
 }
+
+/** Long enough to stand for its own piece of text, and not for the name of a role or a state. */
+const RUN = 12;
+const OTHER_ROLES = 'button|textbox|searchbox|checkbox|radio|switch|select|combobox|listbox|slider|spinbutton|tab';
 
 /** An outline may write a line break as `\n`, and so may the code on a page: neither counts. */
 const lettersOf = (text: string): string => text.replace(/\\[nt]|[^\p{L}\p{N}]/gu, '').toLowerCase();
 
-/** What an outline lacks: pieces of visible text, and how many fewer refs it has than the page has controls. */
-export function missingFrom(outline: string, ref: RegExp, { texts, controls }: VisibleParts): string[] {
-  const letters = lettersOf(outline);
-  let from = 0;
-  const missing = texts.filter((text) => {
-    const wanted = lettersOf(text);
-    // Text mostly comes in order, which keeps the search linear.
-    const at = letters.indexOf(wanted, from);
-    if (at >= 0 && at - from < 2000) from = at;
-    return at < 0 && !letters.includes(wanted);
+function runsOf(text: string): string[] {
+  return lettersOf(text).match(new RegExp(`.{1,${RUN}}`, 'g')) ?? [];
+}
+
+/** The pieces of text that `output` holds less often than the page does. */
+export function missingText(output: string, { texts }: VisibleParts): string[] {
+  const wanted = new Map<string, number>();
+  for (const run of texts.flatMap(runsOf)) wanted.set(run, (wanted.get(run) ?? 0) + 1);
+  const letters = lettersOf(output);
+  for (let start = 0; start < letters.length; start++) {
+    for (let end = start + 1; end <= Math.min(start + RUN, letters.length); end++) {
+      const run = letters.slice(start, end);
+      const left = wanted.get(run);
+      if (left) wanted.set(run, left - 1);
+    }
+  }
+  return texts.filter((text) => runsOf(text).some((run) => wanted.get(run)));
+}
+
+/** The kinds of control that have fewer refs in Tabduct's outline than the page has of them. */
+export function missingControls(outline: string, { links, others }: VisibleParts): string[] {
+  return Object.entries({ link: links, [OTHER_ROLES]: others }).flatMap(([roles, count]) => {
+    const refs = outline.match(new RegExp(String.raw`\[e\d+\] (?:${roles})\b`, 'g'))?.length ?? 0;
+    return refs < count ? [`${count - refs} of ${count}: ${roles}`] : [];
   });
-  const refs = outline.match(new RegExp(ref, 'g'))?.length ?? 0;
-  return refs < controls ? [...missing, `${controls - refs} of ${controls} controls`] : missing;
+}
+
+/** What Tabduct's outline lacks. Its refs, roles and link targets are not taken for the page's text. */
+export function missingFrom(outline: string, parts: VisibleParts): string[] {
+  const text = outline.replace(/\[e\d+\] \w+(?: ("(?:[^"\\\n]|\\.)*")(?: [^\s"|]*[/#.][^\s"|]*)?)?/g, '$1');
+  return [...missingText(text, parts), ...missingControls(outline, parts)];
 }

@@ -84,14 +84,19 @@ export const PEERS: Peer[] = [
     name: 'Playwright',
     command: 'playwright-mcp',
     args: (endpoint) => ['--cdp-endpoint', endpoint],
-    tuning: ['--timeout-settle', '0', '--snapshot-mode', 'none', '--codegen', 'none'],
+    tuning: ['--timeout-settle', '0', '--snapshot-mode', 'none', '--codegen', 'none', '--no-webmcp'],
     driver: playwright,
   },
   {
     name: 'DevTools',
     command: 'chrome-devtools-mcp',
     args: (endpoint) => ['--browserUrl', endpoint, '--no-usage-statistics', '--no-performance-crux'],
-    tuning: ['--no-source-maps', '--no-category-emulation', '--no-category-performance', '--no-category-memory'],
+    tuning: [
+      '--no-source-maps',
+      '--no-devtools-comments',
+      '--no-page-id-routing',
+      ...['emulation', 'performance', 'memory', 'network'].map((tools) => `--no-category-${tools}`),
+    ],
     driver: devtools,
   },
   {

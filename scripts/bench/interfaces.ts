@@ -1,8 +1,9 @@
+import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { boxOf, middle, part, user } from '../../extension/test/show/support.ts';
-import { refIn } from '../../hosts/node/src/trial/agent.ts';
+import { answering } from '../../extension/test/consent/helpers.ts';
 import { CLI, overHttp, overStdio, type Rig } from './contenders.ts';
+import { callsOn, pickTally, untimedTools } from './interface-calls.ts';
 import { Meter, percentile } from './meter.ts';
 
 const run = promisify(execFile);
@@ -19,62 +20,6 @@ const COLUMNS = [
   { name: 'large, hidden', via: 'http', page: 'otherLarge', hidden: true },
   { name: 'tenfold', via: 'http', page: 'tenfold' },
 ] as const;
-
-type Call = [label: string, tool: string, args?: Record<string, unknown>];
-
-/** Every tool that does not wait for a person. */
-function callsOn(outline: string, tabId: string, url: string): Call[] {
-  const [button, field] = [refIn(outline, 'Tally up'), refIn(outline, 'First entry')];
-  const onTab = (tool: string, args = {}, label = tool): Call => [label, tool, { tabId, ...args }];
-  return [
-    ['list_instances', 'list_instances'],
-    ['list_tabs', 'list_tabs'],
-    onTab('get_dom_snapshot'),
-    onTab('find', { text: 'entry' }),
-    onTab('get_page_content'),
-    onTab('screenshot'),
-    onTab('list_frames'),
-    onTab('wait_for', { text: 'Tally up' }),
-    onTab('click', { ref: button }),
-    onTab('click', { ref: button, trusted: true, settle: false }, 'click, trusted'),
-    onTab('type', { ref: field, text: 'text' }),
-    onTab('press_key', { ref: field, key: 'End' }),
-    onTab('act', {
-      steps: [
-        { action: 'type', ref: field, text: 'more' },
-        { action: 'click', ref: button },
-      ],
-    }),
-    onTab('execute_script', { code: 'return 1' }),
-    onTab('get_console_logs'),
-    onTab('get_network'),
-    onTab('get_storage', { area: 'cookies' }),
-    onTab('set_storage', { area: 'local', name: 'name', value: 'value' }),
-    onTab('emulate', { colorScheme: 'light' }),
-    onTab('get_performance'),
-    onTab('export_page', { format: 'har' }, 'export_page, HAR'),
-    onTab('page_preset', { action: 'list' }),
-    onTab('list_page_tools'),
-    onTab(
-      'guide',
-      { steps: [{ instruction: 'Press', ref: button }], auto: true, timeoutMs: 0 },
-      'guide, one step played',
-    ),
-    onTab('highlight', { ref: button, durationMs: 500 }),
-    onTab('call_page_tool', { name: 'noop' }),
-    onTab('navigate', { url }),
-  ];
-}
-
-/** The time includes the scripted user's, who looks for the picker and then clicks after two frames. */
-async function pickTally(meter: Meter, tab: Awaited<ReturnType<Rig['openShared']>>): Promise<void> {
-  const point = middle(await boxOf(tab, '#tally'));
-  const [picked] = await Promise.all([
-    meter.text('pick', { tabId: tab.tabId, reason: 'Which?' }),
-    part(tab, 'panel').then(() => user(tab).clickAt(point)),
-  ]);
-  if (!picked.includes('selector="#tally"')) throw new Error(`pick gave something else: ${picked}`);
-}
 
 /** Times each tool through each interface, on pages that the comparison does not use. `rig` has DevTools allowed, and WebMCP. */
 export async function timeInterfaces(
@@ -113,14 +58,12 @@ export async function timeInterfaces(
     );
     const outline = await http.meter.text('get_dom_snapshot', { tabId: tab.tabId });
     const fewer = Math.min(rounds, column.page === 'tenfold' ? 1 : 3);
-    for (const [label, tool, args] of callsOn(outline, tab.tabId, url)) {
-      await time(
-        label,
-        column.name,
-        meter,
-        () => meter.call(tool, args),
-        tool === 'navigate' || column.page === 'tenfold' ? fewer : rounds,
-      );
+    for (const { label, tool, args, clicks, leaves } of callsOn(outline, tab.tabId, url)) {
+      const count = tool === 'navigate' || column.page === 'tenfold' ? fewer : rounds;
+      await tab.evaluate('tally.textContent = 0');
+      await time(label, column.name, meter, () => meter.call(tool, args), count);
+      if (clicks) assert.equal(await tab.evaluate('Number(tally.textContent)'), count + 1, label);
+      if (leaves) assert.ok(await tab.evaluate(leaves), `${label} left no sign in the page`);
     }
     if (!('hidden' in column))
       await time('pick, by a scripted user', column.name, meter, () => pickTally(meter, tab), fewer);
@@ -129,6 +72,26 @@ export async function timeInterfaces(
       await time('export_page, PDF', column.name, meter, print, fewer);
       await time('get_active_tab', column.name, meter, () => meter.call('get_active_tab'));
       await time('activate_tab', column.name, meter, () => meter.call('activate_tab', { tabId: tab.tabId }));
+      let asked = 0;
+      const cards = {
+        handoff: () => ({ tabId: tab.tabId, reason: 'Sign in' }),
+        request_access: () => ({ reason: 'Compare', sites: [`${column.via}-${asked++}.test`] }),
+        propose_schedule: () => ({
+          name: 'News',
+          text: 'Read',
+          sites: ['a.test'],
+          everyMinutes: 100_000,
+          runner: 'builtin',
+        }),
+      };
+      for (const [tool, args] of Object.entries(cards))
+        await time(
+          `${tool}, by a scripted user`,
+          column.name,
+          meter,
+          () => answering(rig, meter.call(tool, args())),
+          fewer,
+        );
       const record = (action: string): Promise<unknown> => meter.call('record', { tabId: tab.tabId, action });
       await time(
         'record, start then stop',
@@ -150,5 +113,6 @@ export async function timeInterfaces(
   const bare = new Meter(() => node('-e', '0'));
   await time('(a bare Node start)', 'CLI', bare, () => bare.call('node'));
   await Promise.all([http.close(), stdio.close()]);
+  assert.deepEqual(untimedTools(Object.keys(figures)), []);
   return figures;
 }

@@ -67,7 +67,8 @@ try {
     console.error(row.name);
     for (const [name, failure] of Object.entries(result.figures).filter(([, each]) => typeof each === 'string')) {
       console.error(`  ${name} failed: ${failure}`);
-      if (name.startsWith(OURS) || name === FLOOR) process.exitCode = 1;
+      // A peer's failure counts too, since the ratio would be taken against a slower one.
+      process.exitCode = 1;
     }
   }
   // Saved here too, so that a failure below does not lose the comparison.

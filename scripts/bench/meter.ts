@@ -64,7 +64,11 @@ export interface Connection {
 export async function connect(transport: Transport): Promise<Connection> {
   const client = new Client({ name: 'bench', version: '1' });
   await client.connect(transport);
-  const { tools } = await client.listTools();
+  let { tools, nextCursor } = await client.listTools();
+  while (nextCursor) {
+    const page = await client.listTools({ cursor: nextCursor });
+    [tools, nextCursor] = [[...tools, ...page.tools], page.nextCursor];
+  }
   const catalog = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
   const meter = new Meter(async (name, args) => {
     const result = await client.callTool({ name, arguments: args }, undefined, { timeout: 180_000 });

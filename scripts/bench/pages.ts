@@ -19,10 +19,11 @@ export const WANTED_ORDER = { id: 'A-1043', customer: 'Customer 43' };
 export const TRACKING = 'ZX-48213-Q';
 
 const inputs = FIELDS.map((name) => `<label>${name} entry <input class=entry></label>`).join('');
-const ACTIONS = `<div><button type=button onclick="tally.textContent++">Tally up</button> <b id=tally>0</b>${inputs}</div>`;
+const ACTIONS = `<div><button type=button onclick="tally.textContent++; wasTrusted = event.isTrusted">Tally up</button> <b id=tally>0</b>${inputs}</div>`;
 
+// The reply is read to its end: Playwright waits five seconds for one that is not.
 const FORM = `<title>Sign up</title><h1>Join the workshop</h1>
-<form onsubmit="event.preventDefault(); fetch('/done').then(() => { sent = Object.fromEntries(new FormData(this)); outerHTML = '<p>Thank you, ' + sent.First + '</p>' })">
+<form onsubmit="event.preventDefault(); fetch('/done').then((reply) => reply.text()).then(() => { sent = Object.fromEntries(new FormData(this)); outerHTML = '<p>Thank you, ' + sent.First + '</p>' })">
 ${FIELDS.slice(0, 6)
   .map((name) => `<p><label>${name} <input name=${name}></label>`)
   .join('')}

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { until } from '../../hosts/node/src/trial/until.ts';
-import { missingFrom, VISIBLE_PARTS, type VisibleParts } from './completeness.ts';
+import { missingControls, missingFrom, missingText, VISIBLE_PARTS, type VisibleParts } from './completeness.ts';
 import { type Driver, refOf } from './drivers/driver.ts';
 import { FIELDS } from './pages.ts';
 
@@ -43,10 +43,7 @@ function outlineRow(page: string, rounds: number, aim: Row['aim']): Row {
     async verify({ driver, isTabduct, round, inPage }, outline): Promise<void> {
       assert.match(String(outline), driver.ref);
       if (!isTabduct || round > 0) return;
-      assert.deepEqual(
-        missingFrom(String(outline), driver.ref, await inPage<VisibleParts>(VISIBLE_PARTS)).slice(0, 20),
-        [],
-      );
+      assert.deepEqual(missingFrom(String(outline), await inPage<VisibleParts>(VISIBLE_PARTS)).slice(0, 20), []);
     },
   };
 }
@@ -61,8 +58,7 @@ function controlsRow(page: string, rounds: number): Row {
     run: async ({ driver }) => driver.controls?.(),
     async verify({ driver, isTabduct, round, inPage }, outline): Promise<void> {
       if (!isTabduct || round > 0) return assert.match(String(outline), driver.ref);
-      const { controls } = await inPage<VisibleParts>(VISIBLE_PARTS);
-      assert.deepEqual(missingFrom(String(outline), driver.ref, { texts: [], controls }), []);
+      assert.deepEqual(missingControls(String(outline), await inPage<VisibleParts>(VISIBLE_PARTS)), []);
     },
   };
 }
@@ -81,7 +77,12 @@ function clickRow(
     needs: way,
     needsOutline: true,
     run: async ({ driver, outline }) => driver[way]?.(refOf(driver, outline, /button "Tally up"/)),
-    verify: ({ inPage, round }) => until(() => inPage(`tally.textContent === '${round + 1}'`), { timeoutMs: 2000 }),
+    async verify({ inPage, isTabduct, round }, reply): Promise<void> {
+      await until(() => inPage(`tally.textContent === '${round + 1}'`), { timeoutMs: 2000 });
+      if (way === 'clickTrusted') assert.equal(await inPage('wasTrusted'), true);
+      if (way === 'clickAndSettle' && isTabduct)
+        assert.match(String(reply), new RegExp(`^[~+] +"${round + 1}\\b`, 'm'));
+    },
   };
 }
 
@@ -143,7 +144,11 @@ export const ROWS: Row[] = [
     rounds: 8,
     aim: { ms: 1 },
     run: ({ driver }) => driver.pageText(),
-    verify: (_turn, text) => assert.match(String(text), /Truth Value Testing.*Recommended configuration/s),
+    async verify({ isTabduct, round, inPage }, text): Promise<void> {
+      assert.match(String(text), /Truth Value Testing.*Recommended configuration/s);
+      if (!isTabduct || round > 0) return;
+      assert.deepEqual(missingText(String(text), await inPage<VisibleParts>(VISIBLE_PARTS)).slice(0, 20), []);
+    },
   },
   {
     name: 'Screenshot',

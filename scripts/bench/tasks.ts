@@ -3,11 +3,16 @@ import { type Driver, refOf, refsOf, type Step } from './drivers/driver.ts';
 import { FIELDS, TRACKING, WANTED_ORDER } from './pages.ts';
 import type { Row, Turn } from './rows.ts';
 
+const MAX_READS = 5;
 const TODOS = ['Water the plants', 'Call the dentist', 'Book a table'];
 
 /** The reply itself if it shows what the agent needs next, so that a product pays for a read only when it must. */
 async function seeing(driver: Driver, reply: string, needed: RegExp): Promise<string> {
-  return needed.test(reply) ? reply : driver.outline();
+  let seen = reply;
+  // A product that does not wait for the page may read it too early.
+  for (let reads = 0; reads < MAX_READS && !needed.test(seen); reads++) seen = await driver.outline();
+  assert.match(seen, needed);
+  return seen;
 }
 
 async function controlsAfter(driver: Driver, reply: string, name: RegExp): Promise<string> {
@@ -19,7 +24,7 @@ function task(name: string, run: Row['run'], verify: Row['verify']): Row {
 }
 
 async function fillForm({ driver, urls }: Turn): Promise<string> {
-  const form = await controlsAfter(driver, await driver.navigate(`${urls.form}`), /Register/);
+  const form = await controlsAfter(driver, await driver.navigate(`${urls.form}`, true), /Register/);
   const ref = (role: string, name: string): string => refOf(driver, form, new RegExp(`${role} "${name}`));
   const steps: Step[] = [
     ...FIELDS.slice(0, 6).map((name): Step => ({ action: 'type', ref: ref('textbox', name), text: `My ${name}` })),
@@ -31,7 +36,7 @@ async function fillForm({ driver, urls }: Turn): Promise<string> {
 }
 
 async function workTodos({ driver, urls }: Turn): Promise<string> {
-  const start = await controlsAfter(driver, await driver.navigate(`${urls.small}`), /textbox/);
+  const start = await controlsAfter(driver, await driver.navigate(`${urls.small}`, true), /textbox/);
   const ref = refOf(driver, start, /textbox/);
   const added = await driver.act(
     TODOS.map((text) => ({ action: 'type', ref, text, submit: true })),
@@ -43,7 +48,7 @@ async function workTodos({ driver, urls }: Turn): Promise<string> {
 }
 
 async function pageThrough({ driver, urls }: Turn): Promise<string> {
-  let page = await seeing(driver, await driver.navigate(`${urls.table}`), /A-1000/);
+  let page = await seeing(driver, await driver.navigate(`${urls.table}`, true), /A-1000/);
   const next = refOf(driver, page, /button "Next page"/);
   for (let turned = 1; !page.includes(WANTED_ORDER.id) && turned < 10; turned++) {
     page = await seeing(driver, await driver.act([{ action: 'click', ref: next }], true), new RegExp(`A-10${turned}9`));
@@ -52,9 +57,9 @@ async function pageThrough({ driver, urls }: Turn): Promise<string> {
 }
 
 async function copyAcross({ driver, urls }: Turn): Promise<string> {
-  const parcel = await seeing(driver, await driver.navigate(`${urls.parcel}`), /Tracking number/);
+  const parcel = await seeing(driver, await driver.navigate(`${urls.parcel}`, true), /Tracking number/);
   const text = /ZX-[\w-]+/.exec(parcel)?.[0] ?? '';
-  const form = await controlsAfter(driver, await driver.openTab(`${urls.tracker}`), /textbox/);
+  const form = await controlsAfter(driver, await driver.openTab(`${urls.tracker}`, true), /textbox/);
   const steps: Step[] = [
     { action: 'type', ref: refOf(driver, form, /textbox/), text },
     { action: 'click', ref: refOf(driver, form, /button "Track"/) },

@@ -12,10 +12,14 @@ export function agentBrowser(meter: Meter, tuned: boolean): Driver {
     const fill: [string, Record<string, string>] = ['fill', { selector, text: step.text }];
     return step.submit ? [fill, ['press', { key: 'Enter' }]] : [fill];
   };
+  const batch = async (commands: string[][], look = false): Promise<string> => {
+    const reply = await text('batch', { commands: look ? [...commands, ['snapshot']] : commands, omitCommand: true });
+    return look ? JSON.parse(reply).at(-1).result.snapshot : reply;
+  };
   return {
     ref: /ref=(\w+)/,
-    navigate: (url) => text('open', { url }),
-    openTab: (url) => text('tab_new', { url }),
+    navigate: (url, look) => (tuned && look ? batch([['open', url]], look) : text('open', { url })),
+    openTab: (url, look) => (tuned && look ? batch([['tab', 'new', url]], look) : text('tab_new', { url })),
     closeTab: () => text('tab_close'),
     outline: () => text('snapshot', { interactive: false }),
     controls: () => text('snapshot', { interactive: true }),
@@ -23,11 +27,11 @@ export function agentBrowser(meter: Meter, tuned: boolean): Driver {
     search: (words) => text('eval', { script: searchScript(words) }),
     clickAtOnce: click,
     clickTrusted: click,
-    async act(steps: Step[]): Promise<string> {
+    async act(steps: Step[], look?: boolean): Promise<string> {
       const calls = steps.flatMap(callsOf);
-      if (tuned && calls.length > 1) {
+      if (tuned && (look || calls.length > 1)) {
         const commands = calls.map(([tool, args]) => [tool, ...Object.values(args).flat()]);
-        return text('batch', { commands, omitCommand: true });
+        return batch(commands, look);
       }
       let reply = '';
       for (const [tool, args] of calls) reply = await text(tool, args);

@@ -9,9 +9,10 @@ export type Step =
 export interface Driver {
   /** Matches a ref in a line of this product's outline, as its first group. */
   ref: RegExp;
-  navigate(url: string): Promise<string>;
+  /** With `look`, here and below, it asks for the page in the same call if it can. */
+  navigate(url: string, look?: boolean): Promise<string>;
   /** Opens a second tab and goes on in it. */
-  openTab(url: string): Promise<string>;
+  openTab(url: string, look?: boolean): Promise<string>;
   /** Closes that tab and goes on in the first. */
   closeTab(): Promise<unknown>;
   outline(): Promise<string>;
@@ -24,7 +25,7 @@ export interface Driver {
   clickAndSettle?(ref: string): Promise<unknown>;
   /** With real input, and without settling. */
   clickTrusted?(ref: string): Promise<unknown>;
-  /** Takes the steps in as few calls as it can. With `look`, it asks for the page in the same call if it can. */
+  /** Takes the steps in as few calls as it can. */
   act(steps: Step[], look?: boolean): Promise<string>;
   listTabs(): Promise<string>;
   evaluate(expression: string): Promise<string>;

@@ -1,5 +1,5 @@
 import type { Meter } from '../meter.ts';
-import type { Driver, Step } from './driver.ts';
+import { type Driver, type Step, searchScript } from './driver.ts';
 
 const FIELD_TYPES = { type: 'textbox', select: 'combobox', check: 'checkbox' };
 
@@ -14,7 +14,8 @@ export function playwright(meter: Meter, tuned: boolean): Driver {
     closeTab: () => meter.call('browser_tabs', { action: 'close' }),
     outline: () => meter.text('browser_snapshot'),
     pageText: () => evaluate('document.body.innerText', 'string'),
-    search: (text) => meter.text('browser_find', { text }),
+    // Its search tool takes a whole snapshot first.
+    search: (text) => (tuned ? evaluate(searchScript(text)) : meter.text('browser_find', { text })),
     ...(tuned ? { clickAtOnce: click, clickTrusted: click } : { clickAndSettle: click }),
     async act(steps: Step[]): Promise<string> {
       const isField = (step: Step): boolean => steps.length > 1 && step.action !== 'click' && !('submit' in step);

@@ -12,7 +12,7 @@ export function tabduct(meter: Meter, firstTab: string, { trusted = false } = {}
     pageText: () => meter.text('get_page_content', { format: 'text', maxChars: 0 }),
     search: (text) => meter.text('find', { text }),
     clickAtOnce: (ref) => meter.call('click', { ref, settle: false }),
-    clickAndSettle: (ref) => meter.call('click', { ref }),
+    clickAndSettle: (ref) => meter.text('click', { ref }),
     clickTrusted: trusted ? (ref) => meter.call('click', { ref, trusted, settle: false }) : undefined,
     act: (steps, look) => meter.text('act', look ? { steps } : { steps, settle: false }),
     listTabs: () => meter.text('list_tabs'),
