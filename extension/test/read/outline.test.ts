@@ -283,16 +283,9 @@ test("lists the areas of an image map that is drawn, and handlers in a framework
 });
 
 test('finds a closed shadow root on a span among thousands', async () => {
-  const lines = await outline(`<div hidden>${repeat(3001, () => '<span>x</span>')}</div>
-    <span><template shadowrootmode="closed"><button><slot></slot></button></template>Inside</span>`);
+  const lines = await outline(`<div>${repeat(3001, () => '<span class=word> </span>')}</div>
+    <span class=word><template shadowrootmode="closed"><button><slot></slot></button></template>Inside</span>`);
   assert.deepEqual(lines, ['[e] button "Inside"']);
-});
-
-test('finds the closed shadow roots of a class of spans among thousands of another', async () => {
-  const host =
-    '<span class=chip><template shadowrootmode="closed"><button><slot></slot></button></template>Chip</span>';
-  const tab = await rig.openShared(`<p>${repeat(3001, () => '<span class=word>x</span>')}</p>${host.repeat(60)}`);
-  assert.deepEqual(await outlineOf(tab, { filter: 'interactive' }), Array(60).fill('[e] button "Chip"'));
 });
 
 test("an outline of the controls tells a link's page once, and keeps a route", async () => {

@@ -1,5 +1,5 @@
 import { own } from '../show/own.ts';
-import { attribute, countElements, openShadowRoot, tagOf } from './native.ts';
+import { countElements, firstChild, matches, openShadowRoot, tagOf } from './native.ts';
 import { perTask } from './per-task.ts';
 
 /** Besides custom elements, only these can have a shadow root (DOM, "valid shadow host name"). */
@@ -7,7 +7,6 @@ const HOST_TAGS = new Set(
   'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '),
 );
 const MANY_SPANS = 3000;
-const ENOUGH_SPANS = 50;
 /** Custom elements, and the others that a script is likely to have picked as a host. */
 export const LIKELY_HOSTS = `:not(${[...HOST_TAGS].join()}), :empty, [id]`;
 
@@ -15,30 +14,23 @@ const seenRoots = new WeakSet<ShadowRoot>();
 const knownRoots = new Set<WeakRef<ShadowRoot>>();
 const rootListeners = new Set<(root: ShadowRoot) => void>();
 export const hasManySpans = perTask(() => countElements('span') > MANY_SPANS);
+const hasCode = perTask(() => countElements('pre') + countElements('code') > 0);
 let rootsMet = 0;
 
 /** Only ever grows. */
 export const shadowRootsMet = (): number => rootsMet;
 
-/** For each class of span, how many were asked and had no closed root. A class that had one is always asked. */
-const spansAsked = perTask(() => new Map<string, number>());
-
 /**
- * Asking Chrome for a closed root costs as much as the rest of reading an element. Among thousands of spans, those
- * with content of their own and no id are asked only until enough of their class turned out to have none.
+ * Asking Chrome for a closed root costs as much as the rest of reading an element, and highlighted code is mostly
+ * spans. Among thousands of spans, those in code that have content of their own and no id are not asked.
  */
-function closedRootOfSpan(span: HTMLElement): ShadowRoot | null {
-  const kind = hasManySpans() && !span.id && span.hasChildNodes() && (span.className || attribute(span, 'style'));
-  const asked = kind ? (spansAsked().get(kind) ?? 0) : 0;
-  if (asked >= ENOUGH_SPANS) return null;
-  const root = chrome.dom.openOrClosedShadowRoot(span);
-  if (kind) spansAsked().set(kind, root ? Number.NEGATIVE_INFINITY : asked + 1);
-  return root;
+function isCodeSpan(element: Element): boolean {
+  return hasManySpans() && hasCode() && matches(element, ':is(pre, code) :not([id])') && firstChild(element) !== null;
 }
 
 function closedShadowRoot(element: Element, tag: string): ShadowRoot | null {
-  if (!(element instanceof HTMLElement)) return null;
-  return tag === 'span' ? closedRootOfSpan(element) : chrome.dom.openOrClosedShadowRoot(element);
+  if (!(element instanceof HTMLElement) || (tag === 'span' && isCodeSpan(element))) return null;
+  return chrome.dom.openOrClosedShadowRoot(element);
 }
 
 /** Open or closed. */
