@@ -1,5 +1,6 @@
 import { ToolError } from '../../../protocol/errors.ts';
 import { PAGE_PORT } from '../page/messages.ts';
+import { blobFrames, topBlobFrame } from './blob-frames.ts';
 import { DocumentPort, documentGone } from './document-port.ts';
 import { forgetHoverRules } from './hover-rules.ts';
 import { getTab } from './tabs.ts';
@@ -13,12 +14,20 @@ export interface BrowserFrame {
 
 export async function topFrame(tabId: number): Promise<BrowserFrame | undefined> {
   const frame = await chrome.webNavigation.getFrame({ tabId, frameId: 0 }).catch(() => null);
-  return frame ? { ...frame, frameId: 0 } : undefined;
+  return frame ? { ...frame, frameId: 0 } : topBlobFrame(tabId);
 }
 
 /** The frames of the page that the tab shows, parents first, without prerendered and cached pages. */
 export async function allFrames(tabId: number): Promise<BrowserFrame[]> {
-  const frames = (await chrome.webNavigation.getAllFrames({ tabId }).catch(() => null)) ?? [];
+  const [listed, blobs] = await Promise.all([
+    chrome.webNavigation.getAllFrames({ tabId }).catch(() => null),
+    blobFrames(tabId),
+  ]);
+  // A frame that has just moved on from a blob is in both.
+  const frames = [
+    ...(listed ?? []),
+    ...blobs.filter((blob) => !listed?.some(({ frameId }) => frameId === blob.frameId)),
+  ];
   const children = Map.groupBy(frames, (frame) => frame.parentDocumentId);
   const ordered = frames.filter((frame) => frame.frameId === 0);
   for (const frame of ordered) ordered.push(...(children.get(frame.documentId) ?? []));

@@ -1,3 +1,4 @@
+import { noteBlobFrames } from '../browser/blob-frames.ts';
 import { listenForDocuments } from '../browser/documents.ts';
 import { forgetTabsOnChange } from '../browser/tab-memory.ts';
 import { getTab } from '../browser/tabs.ts';
@@ -86,6 +87,7 @@ async function start(): Promise<Core> {
 }
 
 forgetTabsOnChange();
+noteBlobFrames();
 listenForDocuments();
 const ready: Promise<Core> = start();
 followTabs(ready);

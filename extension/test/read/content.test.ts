@@ -128,6 +128,24 @@ describe('frames', () => {
     assert.match(await tab.ok('find', { name: 'holder' }), new RegExp(`\\[${frameId}e\\d+\\] textbox "Holder"`));
   });
 
+  test("a blob: document is read as its maker's, in a frame and in a tab", async () => {
+    await rig.settings({ filter: { mode: 'block', block: ['bank.test'], allow: [], categories: {} } });
+    const blobOf = (html) => `URL.createObjectURL(new Blob(['${html}'], { type: 'text/html' }))`;
+    const announce = '<body onload="top.loads = (top.loads ?? 0) + 1">';
+    const balance = blobOf('<body onload=top.postMessage(0,"*")>Balance');
+    const bank = rig.site.page(`<script>location = ${balance}</script>`, { host: 'bank.test' });
+    const tab = await rig.openShared(`<script>onmessage = () => { window.told = true }</script>
+      <iframe id=own></iframe><iframe src="${bank}"></iframe>
+      <script>own.src = window.report = ${blobOf(`${announce}<button>Print</button>`)}</script>`);
+    await until(() => tab.evaluate('window.loads && window.told'));
+    assert.deepEqual(await outlineOf(tab), ['[e] iframe f', ' [fe] button "Print"', '[e] iframe unreadable']);
+    assert.match(await tab.ok('list_frames'), /blob:http:\/\/a\.test/);
+    await tab.evaluate('own.remove()');
+    await until(async () => !(await tab.ok('list_frames')).includes('blob:'));
+    await tab.evaluate('document.body.innerHTML = "<a href=" + report + ">Open</a>"');
+    assert.match(await tab.ok('click', { selector: 'a' }), /Navigated.*button "Print"/s);
+  });
+
   test('one that appears after a click is in the outline, with refs that work', async () => {
     const inner = rig.site.page('<button onclick="this.textContent = `Done`">Next</button>', { host: 'b.test' });
     const tab = await rig.openShared(
