@@ -154,10 +154,12 @@ test('finds what gets a plain listener in a shared tab, and leaves no hook once 
   const tab = await rig.openShared('<p>Start', { level: 'full' });
   const url = rig.site.page(`<div id="app" style="height:500px"><p id="word">Word</p><p id="gone">Gone</p>
     <ul id="list"><li>One<li>Two</ul><div id="box" style="width:20px;height:20px;background:red"></div><p id="host"></p>
-    <div id="pair"><input aria-label="A"><input aria-label="B"></div></div>
+    <p id="sealed"></p><div id="pair"><input aria-label="A"><input aria-label="B"></div></div>
     <script>const listener = () => {}; const inner = host.attachShadow({ mode: 'open' }).appendChild(document.createElement('b'));
     inner.append('Inner');
-    for (const each of [app, word, gone, list, box, inner, pair]) each.addEventListener('click', listener);
+    const closed = sealed.attachShadow({ mode: 'closed' }).appendChild(document.createElement('b'));
+    closed.append('Closed');
+    for (const each of [app, word, gone, list, box, inner, closed, pair]) each.addEventListener('click', listener);
     gone.removeEventListener('click', listener)</script>`);
   await tab.ok('navigate', { url });
   assert.deepEqual(await outlineOf(tab), [
@@ -167,6 +169,7 @@ test('finds what gets a plain listener in a shared tab, and leaves no hook once 
     '[e] clickable "Two"',
     '[e] clickable hint="box"',
     '[e] clickable "Inner"',
+    '[e] clickable "Closed"',
     '[e] textbox "A"',
     '[e] textbox "B"',
   ]);

@@ -1,5 +1,7 @@
 /** Fired at an element, to ask what listens for clicks in it. The answers come before the dispatch returns. */
 export const LISTENERS_QUESTION = 'tabduct-listeners-question';
+/** The same, fired at a closed shadow root. */
+export const CLOSED_ROOT_QUESTION = 'tabduct-listeners-closed';
 /**
  * Fired at each element that listens. Its detail, if any, is a selector for what it listens on behalf of. The page can
  * forge it, which only gives an element a ref.

@@ -1,6 +1,6 @@
 import { append, attempt, each, fits, native, tell } from '../natives.ts';
 import type { Patches } from '../patches.ts';
-import { CLICK_TYPE, LISTENERS_ANSWER, LISTENERS_QUESTION, MISSED_QUESTION } from './events.ts';
+import { CLICK_TYPE, CLOSED_ROOT_QUESTION, LISTENERS_ANSWER, LISTENERS_QUESTION, MISSED_QUESTION } from './events.ts';
 import { eachJQueryHandler, holdsHandler, isReactRoot } from './frameworks.ts';
 
 const MAX_SEARCHED = 30_000;
@@ -18,13 +18,15 @@ interface Added {
 /** Takes note of a listener from before the hook. With no arguments: there are no more. */
 export type Adopt = (target?: object, type?: string, listener?: unknown) => void;
 
-function eachElement(root: Element, visit: (element: Element) => void): void {
+/** The elements under `root`, through open shadow roots. */
+function eachElement(root: Node, visit: (element: Element) => void): void {
   const trees: Node[] = [root];
+  const own = attempt(() => native.shadowRootOf(root as Element));
+  if (own) append(trees, own);
   let room = MAX_SEARCHED;
   each(trees, (tree) => {
     const walker = native.walker(document, tree, SHOW_ELEMENT);
-    let element = tree === root ? root : native.nextElement(walker);
-    for (; element && room-- > 0; element = native.nextElement(walker)) {
+    for (let element = native.nextElement(walker); element && room-- > 0; element = native.nextElement(walker)) {
       visit(element);
       const inner = native.shadowRootOf(element);
       if (inner) append(trees, inner);
@@ -73,8 +75,21 @@ export function hookListeners(patches: Patches, isLate: boolean): Adopt {
       eachJQueryHandler(owner, native.ownKeys(owner), (selector) => selector && answer(owner, selector));
     delegates(document);
     for (let above = native.parentOf(root); above; above = native.parentOf(above)) delegates(above);
+    examine(root);
     eachElement(root, examine);
   }
+
+  /** The window does not see into a closed root, so the question is put to the root itself. */
+  const elements = (): Element => Element.prototype;
+  patches.wrap(elements, 'attachShadow', (proceed, _args, host) => {
+    const root = proceed() as ShadowRoot;
+    const searchInside = (): void => {
+      answers = 0;
+      if (patches.active) attempt(() => eachElement(root, examine));
+    };
+    attempt(() => native.shadowRootOf(host) ?? native.listen(root, CLOSED_ROOT_QUESTION, searchInside));
+    return root;
+  });
 
   patches.listen(MISSED_QUESTION, (question) => hasMissed && native.cancel(question));
   patches.listen(LISTENERS_QUESTION, (question) => attempt(() => search(native.pathOf(question)[0] as Element)), true);

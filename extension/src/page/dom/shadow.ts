@@ -57,13 +57,20 @@ export function knownShadowRoots(): ShadowRoot[] {
   return roots;
 }
 
+/** Calls back for each shadow root that a read has met or meets later. Returns the way to stop. */
+export function eachShadowRoot(visit: (root: ShadowRoot) => void): () => void {
+  for (const root of knownShadowRoots()) visit(root);
+  rootListeners.add(visit);
+  return () => void rootListeners.delete(visit);
+}
+
 /** Observes the document and each shadow root that a read has met or meets later. Returns the way to stop. */
 export function observeDeep(observer: MutationObserver, options: MutationObserverInit): () => void {
   const observe = (root: Node): void => observer.observe(root, { ...options, subtree: true });
-  for (const root of [document, ...knownShadowRoots()]) observe(root);
-  rootListeners.add(observe);
+  observe(document);
+  const stop = eachShadowRoot(observe);
   return () => {
-    rootListeners.delete(observe);
+    stop();
     observer.disconnect();
   };
 }

@@ -5,7 +5,7 @@ import { isIconInRow } from './graphics.ts';
 import { hoverPointerSelector } from './hover-rules.ts';
 import type { Item } from './item.ts';
 import type { Level } from './level.ts';
-import { isOneTarget, listenersUnder } from './listeners.ts';
+import { isOneTarget, type Listeners, listenersUnder } from './listeners.ts';
 import { isInviting, isOwnTarget } from './pointer.ts';
 
 /** A control with a role, whose parts are not targets of their own. */
@@ -14,7 +14,7 @@ const isWidget = ({ kind, role }: Item): boolean => kind === 'control' && role !
 /** Tells, during one walk, which elements with no control's role take clicks all the same. */
 export class ClickSigns {
   private readonly hoverPointer = hoverPointerSelector();
-  private readonly listeners: Set<Element>;
+  private readonly listeners: Listeners;
 
   constructor(root: Element) {
     this.listeners = listenersUnder(root);
