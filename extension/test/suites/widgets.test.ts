@@ -284,6 +284,14 @@ describe('what could pass for a success', () => {
     assert.match(await act(tab, { action: 'click', name: 'Close' }), /\+ "Closed"/);
   });
 
+  test('a word is not made of two cells or buttons, and may run on into a link', async () => {
+    const tab = await open(
+      '<table><tr><td>12<td>99</table><button>No</button><button>OK</button><p>un<a href="/">done</a>',
+    );
+    for (const text of ['1299', 'nook']) await refused(tab, 'wait_for', { text, timeoutMs: 1 }, 'TIMEOUT');
+    for (const text of ['12 99', 'undone']) await tab.ok('wait_for', { text, timeoutMs: 1 });
+  });
+
   test('a closed drawer is left out, and cells stay under their headers below a row span', async () => {
     const tab =
       await open(`<body style="height:3000px"><p style="position:fixed;right:0;width:99px;transform:translateX(100%)">Right</p>

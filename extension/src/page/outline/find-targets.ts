@@ -5,17 +5,9 @@ import { isHuge, rootsForTargets } from '../dom/huge.ts';
 import { knownShadowRoots } from '../dom/shadow.ts';
 import { shadowRootsIn } from '../dom/tree.ts';
 import { type Built, buildItems } from './build.ts';
-import {
-  entriesOf,
-  folded,
-  MAX_SEARCHED_CHARS,
-  matchText,
-  nameToMatch,
-  type Query,
-  searchDocument,
-  targetOf,
-} from './find.ts';
+import { entriesOf, folded, MAX_SEARCHED_CHARS, nameToMatch, type Query, searchDocument, targetOf } from './find.ts';
 import { narrowing } from './find-narrow.ts';
+import { matchText } from './find-text.ts';
 import type { Item } from './item.ts';
 import { documentItems } from './outline.ts';
 

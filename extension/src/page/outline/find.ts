@@ -8,11 +8,11 @@ import type { BuildOptions } from './build.ts';
 import { withLines } from './classify.ts';
 import { graphicItems } from './find-graphics.ts';
 import { narrowing } from './find-narrow.ts';
+import { EXCERPT, matchText } from './find-text.ts';
 import { type Item, quoted } from './item.ts';
 import { documentItems, withOverlays } from './outline.ts';
 import { describe, marked, plainCell } from './render.ts';
 
-const EXCERPT = 70;
 const MAX_CONTEXT = 80;
 export const MAX_SEARCHED_CHARS = 10_000_000;
 
@@ -32,7 +32,7 @@ export interface Found {
   whole: boolean;
 }
 
-interface Entry {
+export interface Entry {
   item: Item;
   /** The row, list item or dialog that holds it. */
   within: Item | undefined;
@@ -41,7 +41,7 @@ interface Entry {
   control: Item | undefined;
 }
 
-interface Match {
+export interface Match {
   entry: Entry;
   /** The matched text with some of what is round it. */
   excerpt?: string;
@@ -61,41 +61,6 @@ export function entriesOf(items: Item[]): Entry[] {
 }
 
 export const folded = (text: string): string => flatten(text).toLowerCase();
-
-/** The words of an item, and no more of its value than the outline shows. */
-function wordsOf({ name, detail }: Item): string {
-  const values = detail.includes('"') ? (detail.match(/"(?:[^"\\]|\\.)*"/g) ?? []) : [];
-  return [name, ...values.map((value): string => JSON.parse(value))].join(' ').replace(/\s+/g, ' ');
-}
-
-/** A phrase may run across several items, as a sentence does across a link. Each item that it touches matches. */
-export function matchText(entries: Entry[], text: string): Match[] {
-  const worded = entries.filter(({ item }) => item.name || item.detail);
-  const words = worded.map(({ item }) => wordsOf(item));
-  const all = words.join('\n');
-  const letters = [...flatten(text)].map((letter) =>
-    letter === ' ' ? '[ \\n]+' : letter.replace(/[\\^$.*+?()[\]{}|/]/, '\\$&'),
-  );
-  if (letters.length === 0) return [];
-  const matches = new Map<Entry, Match>();
-  let index = 0;
-  let start = 0;
-  for (const { index: from, 0: phrase } of all.matchAll(new RegExp(letters.join('\\n?'), 'giu'))) {
-    const to = from + phrase.length;
-    const around = all.slice(Math.max(0, from - EXCERPT), to + EXCERPT);
-    for (let entry = worded[index]; entry && start < to; entry = worded[index]) {
-      const end = start + (words[index]?.length ?? 0);
-      const isShort = end - start <= 2 * EXCERPT && !phrase.includes('\n');
-      if (end > from && !matches.has(entry)) {
-        matches.set(entry, { entry, excerpt: isShort ? undefined : `…${around.replaceAll('\n', ' ')}…` });
-      }
-      if (end >= to) break;
-      start = end + 1;
-      index++;
-    }
-  }
-  return [...matches.values()];
-}
 
 export function nameToMatch(item: Item): string {
   return item.kind === 'cell' || item.kind === 'row' || item.kind === 'group' ? summaryOf(item, 1000) : item.name;
