@@ -1,6 +1,7 @@
 import type { Step } from '../../../../protocol/generated/types.ts';
 import { command, REPORT_EVENT } from '../../page-main/action/channel.ts';
 import { handOver, takeHandover } from '../../page-main/action/handover.ts';
+import { fromDocument } from '../dom/native.ts';
 import { observeDeep } from '../dom/shadow.ts';
 import { changesSince, type Snapshot, snapshot } from '../outline/changes.ts';
 import { refOf } from '../refs.ts';
@@ -94,12 +95,26 @@ export function endStep(): void {
   });
 }
 
+/** A document that is being parsed is changing anyway, and a record for each of its nodes would slow its load by a tenth. */
+function observeOnceParsed(signal: AbortSignal): void {
+  if (fromDocument('readyState') !== 'loading') {
+    signal.addEventListener('abort', observeDeep(observer, EVERYTHING));
+    return;
+  }
+  const parsed = (): void => {
+    changed = true;
+    lastChange = performance.now();
+    observeOnceParsed(signal);
+  };
+  addEventListener('readystatechange', parsed, { capture: true, once: true, signal });
+}
+
 export function arm(): void {
   if (!watch) return;
   if (!hooks) {
     hooks = new AbortController();
     const { signal } = hooks;
-    signal.addEventListener('abort', observeDeep(observer, EVERYTHING));
+    observeOnceParsed(signal);
     addEventListener(REPORT_EVENT, onReport, { signal });
     addEventListener('click', onClick, { capture: true, signal });
     addEventListener('click', followScriptLink, { capture: true, signal });
