@@ -180,6 +180,24 @@ describe('batches', () => {
     assert.equal(await fieldValue(tab, '#zip'), '10001');
   });
 
+  test('a step by ref waits for what a list or a box before it set off', async () => {
+    rig.site.route('/cities', (_request, response) => setTimeout(() => response.end('<option>-<option>Lyon'), 50));
+    const tab =
+      await open(`<select aria-label=Country onchange="fetch('/cities').then((r) => r.text()).then((html) => { city.innerHTML = html })">
+      <option>-<option>France</select><select id=city aria-label=City><option>Lyon</select>
+      <input type=checkbox aria-label=Gift onchange="setTimeout(() => { window.wrapped = true }, 50)">
+      <button onclick="window.order = [city.value, window.wrapped]">Next</button>`);
+    const outline = await tab.ok('get_dom_snapshot');
+    await act(
+      tab,
+      { action: 'select', ref: refIn(outline, 'Country'), text: 'France' },
+      { action: 'select', ref: refIn(outline, 'City'), text: 'Lyon' },
+      { action: 'check', ref: refIn(outline, 'Gift') },
+      { action: 'click', ref: refIn(outline, 'Next') },
+    );
+    assert.deepEqual(await tab.evaluate('order'), ['Lyon', true]);
+  });
+
   test('of many removed lines, the first are told and the rest counted', async () => {
     const rows = Array.from({ length: 8 }, (_, row) => `<p>Row ${row}`).join('');
     const tab = await open(`<div id=rows>${rows}</div><button onclick="rows.remove()">Clear</button>`);

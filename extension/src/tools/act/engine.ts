@@ -9,8 +9,8 @@ import { stepInPage } from './page-step.ts';
 import { answerOf, type Planned, plan, planAhead } from './plan.ts';
 import { report, withProgress } from './report.ts';
 import { Run, type RunOptions } from './run.ts';
-import { lookUntil, probeAll, settle } from './settle.ts';
-import { followsFill, requireValid } from './steps.ts';
+import { lookUntil, probeAll, settle, settleIfStirred } from './settle.ts';
+import { followsFill, goesOnInForm, requireValid } from './steps.ts';
 import { waitFor } from './wait.ts';
 
 /** Refusals that may only mean that the page has not yet caught up with the step before. */
@@ -52,7 +52,8 @@ class Batch {
     const { run } = this;
     const previous = this.steps[index - 1];
     const waits = run.options.settle !== false || step.action === 'dialog' || previous?.action === 'navigate';
-    if (run.permit && waits && !followsFill(step, previous) && step.action !== 'wait') await settle(run);
+    if (run.permit && waits && !followsFill(step, previous) && step.action !== 'wait')
+      await (goesOnInForm(step, previous) ? settleIfStirred : settle)(run);
     if (step.action === 'dialog') return this.takeDialogStep(step, index);
     if (previous) this.requireNoSurprise(index - 1);
     if (step.action === 'wait') {

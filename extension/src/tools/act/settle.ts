@@ -42,6 +42,17 @@ export async function lookUntil<Seen>(
   }
 }
 
+/** Like `settle`, but with no quiet time if the page has not reacted to the last step in any way. */
+export async function settleIfStirred(run: Run): Promise<void> {
+  if (run.rest) return;
+  const activities = await probeAll(run, true);
+  const isIdle = ({ changed, requesting, nextTimerMs, animating, readyState }: Activity): boolean =>
+    !(changed || requesting || animating) && nextTimerMs === undefined && readyState === 'complete';
+  const { pending } = await run.navigation.state();
+  const loads = pending || run.leavingAt > 0 || run.tab.requests.since(run.requestMark).started > 0;
+  if (loads || run.replaced || !activities?.length || !activities.every(isIdle)) await settle(run);
+}
+
 /** Asks each watched document what it is doing, which also keeps its hooks on. Undefined: one of them is silent. */
 export async function probeAll(run: Run, caused: boolean): Promise<Activity[] | undefined> {
   const ask = async (page: Page): Promise<Activity | undefined> => {

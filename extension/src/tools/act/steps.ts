@@ -75,3 +75,8 @@ export function namedTarget({ ref, selector, role, name, x, y }: Named): string 
 export function followsFill({ action }: Step, previous?: Step): boolean {
   return previous?.action === 'type' && !previous.submit && /^(type|select|check)$/.test(action);
 }
+
+/** The step before only set a field, and this one's element was there already. */
+export function goesOnInForm({ ref }: Step, previous?: Step): boolean {
+  return ref !== undefined && /^(type|select|check)$/.test(previous?.action ?? '') && !previous?.submit;
+}
