@@ -224,7 +224,7 @@ describe('find', () => {
       '<input id="far"><div role="button" aria-labelledby="name">Go</div><input type="submit">',
       '<button><i class="icon-grape"></i></button><a href="/x" class="next"></a>',
       '<div id="host">Lime</div><iframe srcdoc="Mango"></iframe>',
-      '<label for="box">Nut</label>',
+      '<label for="box">Nut</label><p>Rai<span hidden>x</span>sin</p>',
       '<input id="box" type="checkbox" hidden><table><tr><td>Olive<td>Pear</table>',
     ];
     const page = `<style>.next::after { content: 'Honeydew' }</style>
@@ -241,6 +241,7 @@ describe('find', () => {
       'honeydew',
       'kiwi lime',
       'mango',
+      'raisin',
     ];
     const queries = [
       ...texts.map((text) => ({ text })),

@@ -19,6 +19,8 @@ import { cluesToRole, cluesToWord, MAX_HITS, rarestWord, type Trees, type Word }
 
 /** Below this, the whole outline is about as quick. */
 const LARGE = 2000;
+/** Of more elements, the drawn text takes too long for a step's error. */
+const MAX_RENDERED = 100_000;
 /** Characters of text. An element with no more is read whole, and so is a paragraph. */
 const SMALL = 400;
 const MAX_PARAGRAPH = 10_000;
@@ -122,6 +124,17 @@ class Choice {
   }
 }
 
+/** Hidden text can part a word in the markup that a person reads whole. */
+function isSplitSomewhere({ pattern, hits }: Word, root: Element): boolean {
+  if (countElements() > MAX_RENDERED || !(root instanceof HTMLElement)) return false;
+  return (
+    innerText(root)
+      .matchAll(pattern)
+      .take(hits + 1)
+      .toArray().length > hits
+  );
+}
+
 /**
  * On a large page, a test for the elements that a search need not enter. `shadowRoots` is asked only then.
  * `withContext` keeps the frames, and the headings that matches are told to be under.
@@ -135,6 +148,7 @@ export function narrowing(query: Query, shadowRoots: () => ShadowRoot[], withCon
   const drawn = new Drawn(roots);
   const phrase = query.text || query.name || '';
   const rarest = phrase ? rarestWord(phrase, drawn.textOf(root)) : undefined;
+  if (rarest && isSplitSomewhere(rarest, root)) return undefined;
   // A text may run across several items, so a role says too little of where to read for one.
   const ofRole = query.role && !query.text ? cluesToRole(trees, query.role.toLowerCase()) : undefined;
   const byRole = ofRole && ofRole.length < (rarest?.hits ?? MAX_HITS);
