@@ -6,7 +6,8 @@ import { RigTab } from '../rig/tab.ts';
 import { badgeOf, becomes, choose, notificationsOf, shows } from '../ui/helpers.ts';
 import { boxOf, drawn, middle, nothingDrawn, part, user } from './support.ts';
 
-const rig = useRig({ settings: { groupTabs: false } });
+// The debugger's banner leaves 5 s after the test that raised it, and would move a later page under the user's mouse.
+const rig = useRig({ settings: { groupTabs: false }, flags: ['--silent-debugger-extension-api'] });
 
 const FORM = `<title>Form</title><h1>Profile</h1><p><label>Name <input id=who></label>
 <p><label><input type=checkbox id=news> News</label><p><button id=save onclick="out.append('saved')">Save</button><p id=out>`;
