@@ -258,8 +258,10 @@ test('Enter is judged afresh when typing changed the button that it triggers', a
 
 describe('dialogs', () => {
   test('one that the next page opens as it loads is answered too', async () => {
+    // The picture holds the load event back until the worker has reached the page.
+    rig.site.route('/late.png', (_request, response) => setTimeout(() => response.end(), 200));
     const url = rig.site.page(
-      '<script>alert("Saved"); onload = () => document.body.append("Said " + confirm("More?"))</script><p>Next</p>',
+      '<script>alert("Saved"); onload = () => document.body.append("Said " + confirm("More?"))</script><p>Next<img src=/late.png>',
     );
     const tab = await open(`<a href="${url}">Go</a>`);
     assert.match(await tab.ok('click', { selector: 'a' }), /alert "Saved"[\s\S]*Said false/);

@@ -22,7 +22,7 @@ export interface DialogAnswer {
 
 export type Command =
   | { do: 'ping' | 'release' }
-  | { do: 'arm'; answer: DialogAnswer }
+  | { do: 'arm'; answer: DialogAnswer; looksOn: boolean }
   /** `caused`: timers that are set until the next tick follow from the step. */
   | { do: 'tick'; caused: boolean }
   | { do: 'follow'; url: string }

@@ -2,7 +2,14 @@ import { answerDialogs, hookDialogs } from '../dialogs.ts';
 import { append, each, native, tell } from '../natives.ts';
 import { Patches } from '../patches.ts';
 import { beginChain, hookRequests, hookTimers, tick } from './aftermath.ts';
-import { COMMAND_EVENT, type Command, type DialogReport, REPORT_EVENT, type Report } from './channel.ts';
+import {
+  COMMAND_EVENT,
+  type Command,
+  type DialogAnswer,
+  type DialogReport,
+  REPORT_EVENT,
+  type Report,
+} from './channel.ts';
 import { takeHandover } from './handover.ts';
 import { hookPopups, muteBeforeUnload } from './leaving.ts';
 import { hookPointerCapture } from './pointer-capture.ts';
@@ -11,6 +18,10 @@ import { hookPointerCapture } from './pointer-capture.ts';
 let armed: Patches | undefined;
 /** Answered while the document loaded, before anyone listened. */
 let earlyDialogs: DialogReport[] = [];
+
+/** The answer of the step that led here. It holds until the document has loaded, or a step acts in it. */
+let handed: DialogAnswer | undefined;
+let ordered: DialogAnswer | undefined;
 
 const report = (detail: Report): void => void tell(REPORT_EVENT, detail);
 
@@ -26,12 +37,15 @@ function arm(hasDialogHooks: boolean): Patches {
 
 function obey(order: Command, hasDialogHooks: boolean): void {
   if (order.do === 'arm') {
-    answerDialogs({ answer: order.answer, hear: report });
+    if (!order.looksOn) handed = undefined;
+    ordered = order.answer;
+    answerDialogs({ answer: handed ?? ordered, hear: report });
     beginChain();
     each(earlyDialogs, report);
     earlyDialogs = [];
     armed ??= arm(hasDialogHooks);
   } else if (order.do === 'release') {
+    handed = undefined;
     answerDialogs(undefined);
     armed?.restore();
     armed = undefined;
@@ -48,7 +62,11 @@ function answerWhileLoading(): void {
   const answer = takeHandover();
   if (!answer || native.readyState(document) === 'complete') return;
   answerDialogs({ answer, hear: (dialog) => append(earlyDialogs, dialog) });
-  native.listen(window, 'pageshow', () => armed || answerDialogs(undefined));
+  handed = answer;
+  native.listen(window, 'pageshow', () => {
+    handed = undefined;
+    answerDialogs(armed && ordered ? { answer: ordered, hear: report } : undefined);
+  });
 }
 
 export function obeyCommands(hasDialogHooks: () => boolean): void {

@@ -125,7 +125,7 @@ export function arm(): void {
       signal,
     );
   }
-  command({ do: 'arm', answer: watch.answer });
+  command({ do: 'arm', answer: watch.answer, looksOn: !acted });
   renewLease();
 }
 
