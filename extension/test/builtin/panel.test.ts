@@ -97,6 +97,8 @@ test('the three variables run a task from a shell, with a named server that gets
   const tab = await rig.openShared(rig.site.page(SHOP));
   const server = { command: process.execPath, args: [join(packageRoot, 'hosts/node/test/builtin/stdio-server.mjs')] };
   await openView(panel, 'Models');
+  // The providers come later, and push the button down.
+  await shows(panel, 'key stored');
   await panel.press('Add a server');
   await panel.fill('Configuration', JSON.stringify({ mcp: server }));
   await panel.press('Add');

@@ -182,11 +182,15 @@ describe('the network log', () => {
       return Promise.all([1, 2, 3].map(async (n) => (await post(n)).text()));
     });
     await tab.ok('navigate', { history: 'reload' });
-    const denied = tab.call('get_network', { id: 1, body: true });
+    // The browser's request for the site's icon may come before or between them.
+    const listed = await tab.ok('get_network', { filter: 'graphql' });
+    const ids = [...listed.matchAll(/#(\d+) POST/g)].map(([, id]) => Number(id));
+    assert.equal(ids.length, 3);
+    const denied = tab.call('get_network', { id: ids[0], body: true });
     await answer(rig, { approved: false });
     assert.equal((await denied).code, 'APPROVAL_DENIED');
     await tab.grant({ level: 'full' });
-    for (const id of [1, 2, 3]) {
+    for (const id of ids) {
       const detail = await tab.ok('get_network', { id, body: true });
       assert.match(detail, /\{"n":(\d),"password":"\(masked\)"\}\nResponse body:\n\{"echo":\1,"token":"\(masked\)"\}/);
       assert.match(detail, /through DevTools/);
